@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from refsync import dataset as datasets
-from refsync.dataset import Dataset
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
+from refsync.model import dataset as datasets
+from refsync.model.dataset import Dataset
 
 if TYPE_CHECKING:
     from refsync.diff import Change
@@ -64,7 +64,7 @@ def check(
     progress: Progress | None = None,
 ) -> Report:
     """Find drift and stale prose, and write nothing. `since` is a git ref whose lost names count too."""
-    from refsync.prose import check_prose
+    from refsync.rules import check_prose
 
     loaded, earlier = _manifest(manifest), None
     if since is not None:
@@ -93,8 +93,8 @@ def render(
     templates: str | None = None,
 ) -> Rendered:
     """One source's page, or with `format="json"` its dataset. Paths are relative to the working directory."""
-    from refsync.sources import read_source, spec_for_target
-    from refsync.sources.spec import Subject
+    from refsync.readers import read_source, spec_for_target
+    from refsync.readers.spec import Subject
 
     spec = spec_for_target(kind, target, command)._replace(syntax=syntax)
     reading = read_source(spec, Subject(Path.cwd(), python))
@@ -140,7 +140,7 @@ def _manifest(path: str | Path) -> Manifest:
 
 
 def _read(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, list[Finding], list[str]]:
-    from refsync.sources import read_sources, spec_problem
+    from refsync.readers import read_sources, spec_problem
 
     for name, spec in manifest.sources.items():
         if problem := spec_problem(spec):
@@ -173,7 +173,7 @@ def _planned(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, Pl
 
 
 def _stale_prose(manifest: Manifest, dataset: Dataset, plan: Plan, earlier: Dataset | None) -> list[Finding]:
-    from refsync.prose import check_prose
+    from refsync.rules import check_prose
 
     found = check_prose(manifest, dataset, plan.texts, earlier)
     lines = {(each.rule, each.path, each.line) for each in found}

@@ -4,10 +4,10 @@ import os
 import posixpath
 import subprocess
 
-from refsync import dataset
 from refsync.documents import parse
 from refsync.errors import RefsyncError
 from refsync.manifest import DEFAULT_DATASET, Manifest
+from refsync.model import dataset
 
 _DEEPEN = "Run `git fetch --unshallow --tags`; on GitHub Actions, check out with `fetch-depth: 0`."
 

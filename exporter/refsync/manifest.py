@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from refsync.errors import RefsyncError, did_you_mean
-from refsync.sources.spec import SourceSpec, Subject
+from refsync.readers.spec import SourceSpec, Subject
 from refsync.validation import TypedFile
 
 NAME = "reference.yaml"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refsync.regions import fill
+from refsync.pages.regions import fill
 
 REGIONS = "regions: [README.md]\n"
 VERSION = '<!-- refsync: value="sources.facts.value.version" -->'

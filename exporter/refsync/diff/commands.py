@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from refsync.dataset import main_flag
 from refsync.diff.changes import (
     Difference,
     added,
@@ -16,6 +15,7 @@ from refsync.diff.changes import (
     transition,
     widened,
 )
+from refsync.model.dataset import main_flag
 
 Entry = dict[str, Any]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from refsync.dataset import Source
 from refsync.diff.changes import Difference, added, identity, remarks, removed, requirement, transition
 from refsync.diff.commands import Entry, compare_command
 from refsync.diff.graph import Root
+from refsync.model.dataset import Source
 
 Found = Iterator[Difference | Root]
 

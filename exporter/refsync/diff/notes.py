@@ -1,7 +1,7 @@
 """What the notes add to a comparison: renames, deprecations, and names that are not for users."""
 
-from refsync.dataset import Source
 from refsync.diff.changes import Change, remarks
+from refsync.model.dataset import Source
 
 
 def with_notes(changes: list[Change], source: str, old: Source, new: Source) -> list[Change]:

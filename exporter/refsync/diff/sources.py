@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from refsync.dataset import Dataset, Source
 from refsync.diff.changes import Change, Difference
 from refsync.diff.graph import Root, compare_roots
 from refsync.diff.kinds import KINDS
 from refsync.diff.notes import with_notes
 from refsync.errors import RefsyncError
+from refsync.model.dataset import Dataset, Source
 
 
 def compare(old: Dataset, new: Dataset) -> list[Change]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from refsync.sources.spec import SourceSpec
+from refsync.readers.spec import SourceSpec
 
 
 class Candidate(NamedTuple):

@@ -4,7 +4,7 @@ import re
 
 from refsync.init.candidate import Candidate, source_name
 from refsync.init.project import Project
-from refsync.sources.spec import SourceSpec
+from refsync.readers.spec import SourceSpec
 
 _SCHEMA_NAME = re.compile(r"(?:(.*)[._-])?schema\.(?:json|ya?ml)", re.IGNORECASE)
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?(?:[^"'#\s]*/)?([^"'#/\s]+)""")

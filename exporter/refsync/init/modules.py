@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from refsync.init.project import PACKAGING, Project
-from refsync.sources.scripts import console_scripts
+from refsync.readers.scripts import console_scripts
 
 
 class Module(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
-from refsync.sources.spec import Subject
+from refsync.readers.spec import Subject
 
 _SKIPPED = re.compile(
     r"\..+|__\w+__|node_modules|site-packages|.+\.egg-info|build|dist|_?vendor(ed)?|third_party"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from refsync.init.candidate import Candidate, source_name
 from refsync.init.modules import Module, modules, scripts
 from refsync.init.project import Project
-from refsync.sources.spec import SourceSpec
+from refsync.readers.spec import SourceSpec
 
 _PARSER = re.compile(
     r"^\s*(?:import|from)\s+(?:argparse|configargparse|(?:rich_|async)?click|typer|cloup)\b", re.M

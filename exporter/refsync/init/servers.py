@@ -10,8 +10,8 @@ from refsync.errors import RefsyncError
 from refsync.init.candidate import Candidate, source_name
 from refsync.init.modules import Module, Script, modules, scripts
 from refsync.init.project import Project
-from refsync.sources.environment import interpreter
-from refsync.sources.spec import SourceSpec
+from refsync.readers.environment import interpreter
+from refsync.readers.spec import SourceSpec
 
 _CLIENT_FILES = (".mcp.json", "mcp.json", ".vscode/mcp.json", ".cursor/mcp.json", ".gemini/settings.json")
 _NODE_SDK = re.compile(r"@modelcontextprotocol/(sdk|server)|fastmcp")

@@ -13,7 +13,7 @@ from refsync.findings import Finding
 from refsync.init.project import Project
 from refsync.init.trial import Trials
 from refsync.manifest import DEFAULT_DATASET
-from refsync.sources.spec import SourceSpec
+from refsync.readers.spec import SourceSpec
 
 _HEADER = """\
 # What refsync reads, writes and checks. Paths are relative to this file.

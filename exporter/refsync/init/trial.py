@@ -4,16 +4,16 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from refsync.dataset import assemble
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.init.candidate import Candidate
 from refsync.manifest import NAME, load_manifest
+from refsync.model.dataset import assemble
 from refsync.plan.outputs import plan
-from refsync.prose import check_prose
-from refsync.sources.parallel import attempt_all
-from refsync.sources.scanned import is_standard
-from refsync.sources.spec import Reading, SourceSpec, Subject
+from refsync.readers.parallel import attempt_all
+from refsync.readers.scanned import is_standard
+from refsync.readers.spec import Reading, SourceSpec, Subject
+from refsync.rules import check_prose
 
 TRIAL_SECONDS = 20
 MOST_WAYS = 3

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from refsync.dataset import Source
 from refsync.errors import RefsyncError, did_you_mean
+from refsync.model.dataset import Source
 from refsync.outline import wording
 from refsync.outline.commands import commands
 from refsync.outline.interfaces import events, server

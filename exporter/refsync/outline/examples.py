@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from refsync.dataset import Source
 from refsync.markdown.blocks import fence
+from refsync.model.dataset import Source
 from refsync.outline.members import Step
 from refsync.schema.shape import MISSING, Shape
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from refsync.dataset import Source
 from refsync.markdown import inline
+from refsync.model.dataset import Source
 from refsync.outline.items import Anchors, Fact, Item, Outline, entry_item
 from refsync.outline.keys import KeyWalk
 from refsync.schema.keywords import Node

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from refsync.dataset import Source
+from refsync.model.dataset import Source
 from refsync.outline.examples import syntax_of
 from refsync.outline.forms import Form
 from refsync.outline.items import Anchors, Item, Outline

@@ -1,8 +1,8 @@
 """The outline of an `env` source."""
 
-from refsync.dataset import Source
 from refsync.markdown import inline
 from refsync.markdown.blocks import bullets
+from refsync.model.dataset import Source
 from refsync.outline import wording
 from refsync.outline.items import Anchors, Fact, Item, Outline, entry_item
 from refsync.outline.keys import KeyWalk

@@ -9,7 +9,7 @@ from refsync.errors import RefsyncError
 from refsync.manifest import Manifest
 from refsync.markdown import inline
 from refsync.markdown.spans import elements
-from refsync.regions import Region, fill
+from refsync.pages.regions import Region, fill
 from refsync.render.renderer import Renderer
 
 

@@ -5,12 +5,12 @@ import re
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from refsync import dataset as datasets
-from refsync.dataset import Dataset
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, Page
+from refsync.model import dataset as datasets
+from refsync.model.dataset import Dataset
 from refsync.plan import web
 from refsync.plan.filling import filled_files
 from refsync.plan.mirrors import mirrored
@@ -73,7 +73,7 @@ def _page(
     program = f"the program behind the source `{spec.name}`" if spec.command or spec.url else None
     origin = " and ".join(filter(None, [spec.python, spec.file, *spec.scan, program, spec.notes]))
     if _is_dotenv(page) and spec.kind == "env":
-        from refsync.sources.dotenv import env_example
+        from refsync.render.dotenv import env_example
 
         return env_example(dataset["sources"][page.source]), origin
     try:

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from refsync.dataset import Dataset
 from refsync.markdown import inline
 from refsync.markdown.descriptions import plain
+from refsync.model.dataset import Dataset
 from refsync.outline.items import Item
 from refsync.render.renderer import Renderer
 

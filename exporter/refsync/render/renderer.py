@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from refsync.dataset import Dataset
 from refsync.documents import read_text
 from refsync.errors import RefsyncError, did_you_mean
 from refsync.findings import Finding
 from refsync.markdown import inline
 from refsync.markdown.blocks import table
+from refsync.model.dataset import Dataset
 from refsync.outline import outline
 from refsync.outline.items import Item, Outline
 from refsync.render.macros import NAMES, Macros

@@ -1,0 +1,1 @@
+"""Hand-written pages, read once for regions, mirrors and rules alike."""

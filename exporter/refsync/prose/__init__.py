@@ -1,5 +1,0 @@
-"""Checks on the sentences and examples that people write by hand."""
-
-from refsync.prose.check import check_prose
-
-__all__ = ["check_prose"]

@@ -1,0 +1,104 @@
+"""A server's own descriptors become the entries of a source."""
+
+import re
+from typing import Any
+
+from refsync.errors import RefsyncError
+from refsync.readers.entries import Entry, add_generated, by_name, compact, dedent, opened, used_shapes
+from refsync.readers.spec import Reading
+from refsync.schema.bundle import Bundler
+from refsync.schema.keywords import Node
+
+Descriptor = dict[str, Any]
+
+
+def describe(listing: dict[str, Any], shown: str) -> Reading:
+    listing, bundler = _protocol_keys(listing), Bundler(generated=True)
+
+    def listed(key: str, identity: str) -> list[Descriptor]:
+        """In order, so that the names of shapes do not depend on the order of the server's list."""
+        found: dict[str, Descriptor] = {}
+        for number, item in enumerate(listing.get(key, ()), 1):
+            item = _protocol_keys(item) if isinstance(item, dict) else {}
+            if not _text(item, identity):
+                raise RefsyncError(f"{shown}: item {number} of `{key}` has no `{identity}`")
+            if found.setdefault(item[identity], item) != item:
+                bundler.warnings.append(f"{shown} lists `{item[identity]}` twice; the first is kept")
+        return [found[name] for name in sorted(found)]
+
+    tools = by_name(_tool(tool, bundler) for tool in listed("tools", "name"))
+    source = {
+        "kind": "mcp",
+        "entries": tools,
+        "instructions": _text(listing, "instructions"),
+        "prompts": by_name(map(_prompt, listed("prompts", "name"))),
+        "resources": [_resource(each, "uri") for each in listed("resources", "uri")],
+        "templates": [_resource(each, "uriTemplate") for each in listed("resourceTemplates", "uriTemplate")],
+        "shapes": used_shapes(bundler, [tool[k] for tool in tools for k in ("input", "output") if k in tool]),
+    }
+    return Reading(compact(source), warnings=bundler.warnings)
+
+
+def _protocol_keys(record: dict[str, Any]) -> Descriptor:
+    """An SDK's own dump spells `inputSchema` as `input_schema`, and writes null for what is absent."""
+    return {
+        re.sub(r"(?<=[a-z])_([a-z])", lambda match: match[1].upper(), key): value
+        for key, value in record.items()
+        if value is not None
+    }
+
+
+def _text(record: Descriptor, key: str) -> str:
+    return dedent(record[key]) if isinstance(record.get(key), str) else ""
+
+
+def _named(record: Descriptor) -> Entry:
+    return {key: _text(record, key) for key in ("name", "title", "description")}
+
+
+def _tool(tool: Descriptor, bundler: Bundler) -> Entry:
+    hints = _protocol_keys(tool["annotations"]) if isinstance(tool.get("annotations"), dict) else {}
+    entry = _named(tool)
+    return entry | {
+        "title": entry["title"] or _text(hints, "title"),
+        "deprecated": tool.get("deprecated") is True,
+        "annotations": {key: hints[key] for key in sorted(hints) if key != "title"},
+        "input": _schema(tool, "inputSchema", bundler),
+        "output": _schema(tool, "outputSchema", bundler),
+    }
+
+
+def _schema(tool: Descriptor, key: str, bundler: Bundler) -> Node | None:
+    if key not in tool:
+        return None
+    try:
+        return opened(add_generated(bundler, tool[key], f"the {key} of {tool['name']}"), bundler.shapes)
+    except RefsyncError as error:
+        # One dangling reference must not cost the reader the whole server.
+        bundler.warnings.append(f"{error} The references of this schema are left out.")
+        return add_generated(bundler, _without_references(tool[key]), f"the {key} of {tool['name']}")
+
+
+def _without_references(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {k: _without_references(v) for k, v in value.items() if k != "$ref" or not isinstance(v, str)}
+    return [_without_references(item) for item in value] if isinstance(value, list) else value
+
+
+def _prompt(prompt: Descriptor) -> Entry:
+    listed = prompt["arguments"] if isinstance(prompt.get("arguments"), list) else []
+    arguments = {each["name"]: each for each in listed if isinstance(each, dict) and _text(each, "name")}
+    properties = {
+        name: compact({"type": "string", **{key: _text(each, key) for key in ("title", "description")}})
+        for name, each in sorted(arguments.items())
+    }
+    required = sorted(name for name, each in arguments.items() if each.get("required"))
+    schema = compact({"type": "object", "properties": properties, "required": required})
+    return _named(prompt) | {"input": schema if properties else None}
+
+
+def _resource(resource: Descriptor, address: str) -> Entry:
+    entry, uri = _named(resource), resource[address]
+    return compact(
+        entry | {"name": entry["name"] or uri, "uri": uri, "mime_type": _text(resource, "mimeType")}
+    )

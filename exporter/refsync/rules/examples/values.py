@@ -1,0 +1,113 @@
+"""Whether the subject takes one value, in any spelling that it accepts."""
+
+import contextlib
+import re
+from typing import Any, NamedTuple
+
+from jsonschema import Draft202012Validator
+from referencing import Registry
+
+from refsync.errors import nearest
+from refsync.markdown.inline import literal
+from refsync.pages.page import OPAQUE
+from refsync.rules.slots import Slot
+from refsync.schema.keywords import BOUNDS, SPELLINGS
+from refsync.schema.shape import Shape
+from refsync.schema.typenames import type_name
+
+# A fragment may leave out items and keys, and so fall short of a minimum.
+_LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "multipleOf"} | {"pattern"}
+_STAND_IN = re.compile(
+    rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^(?i:your|my)[_ -]|^[xX*]{{3,}}$"
+)
+_TRUTH = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
+    ("0", "off", "f", "false", "n", "no"), False
+)
+_TIMES = ("duration", "date-time", "time")
+_MAX_LISTED = 12
+
+
+class Leniency(NamedTuple):
+    coerces: bool = False
+    """Text passes for the number or the boolean that it spells, as in pydantic."""
+    yaml: bool = False
+    """Many readers follow YAML 1.1, where `yes` is true, and take any plain scalar for text."""
+
+
+def is_stand_in(value: Any) -> bool:
+    return isinstance(value, str) and _STAND_IN.search(value) is not None
+
+
+def accepts(slot: Slot, value: Any, leniency: Leniency) -> bool:
+    """Keys and items are not looked into."""
+    if leniency.coerces and _is_seconds(slot, value):
+        return True
+    if is_stand_in(value) or (value is None and leniency.yaml) or value in (["..."], {"...": None}):
+        return True
+    return any(_accepts(shape, each, {}) for each in _readings(value, leniency) for shape in slot.shapes)
+
+
+def _is_seconds(slot: Slot, value: Any) -> bool:
+    """Pydantic describes a time or a duration as text, and takes a number for it too."""
+    is_timed = any(shape.keywords.get("format") in _TIMES for shape in slot.possible)
+    return is_timed and type(value) in (int, float)
+
+
+def _readings(value: Any, leniency: Leniency) -> list[Any]:
+    readings = [value]
+    word = str(value).lower() if isinstance(value, str | int | float) else ""
+    if word in _TRUTH and (leniency.coerces or (leniency.yaml and word in ("yes", "no", "on", "off"))):
+        readings.append(_TRUTH[word])
+    if (leniency.coerces and word) or value in ("Infinity", "-Infinity"):  # the latter is how `inf` is read
+        with contextlib.suppress(ValueError, OverflowError):
+            readings.append(float(value))
+    if leniency.yaml and not leniency.coerces and isinstance(value, float):  # as in `python: 3.12`
+        readings.append(word)
+    return readings
+
+
+def _accepts(shape: Shape, value: Any, seen: dict[int, bool]) -> bool:
+    if shape.never:
+        return False
+    if SPELLINGS in shape.keywords and not isinstance(value, dict | list):
+        spelt = {word.lower() for key, others in shape.keywords[SPELLINGS].items() for word in (key, *others)}
+        if str(value).lower() in spelt | {str(each.value).lower() for each in shape.values or ()}:
+            return True
+    if _breach(shape, value):
+        return False
+
+    def takes(node: Any) -> bool:
+        if id(node) not in seen:
+            seen[id(node)] = False
+            seen[id(node)] = _accepts(shape.view(node), value, seen)
+        return seen[id(node)]
+
+    return all(any(map(takes, nodes)) for _, nodes in shape.choices)
+
+
+def _breach(shape: Shape, value: Any) -> tuple[str, Any] | None:
+    """The first keyword of the shape's own that the value breaks."""
+    keywords = ("type",) if isinstance(value, dict) else ("type", "enum", "const", *sorted(_LIMITS))
+    for keyword in keywords:
+        for limit in shape.every(keyword):
+            with contextlib.suppress(re.error):  # ECMAScript syntax that Python lacks
+                if not Draft202012Validator({keyword: limit}, registry=Registry()).is_valid(value):
+                    return keyword, limit
+    return None
+
+
+def expectation(slot: Slot, value: Any) -> str:
+    """A sentence that says what would be right."""
+    if all(shape.never for shape in slot.shapes):
+        return "Remove it."
+    listed = [each.value for shape in slot.possible for each in shape.values or ()]
+    for shape in slot.possible:
+        breach = _breach(shape, value)
+        if breach and breach[0] in _LIMITS:
+            return f"Its `{breach[0]}` is `{literal(breach[1])}`."
+    if not listed or isinstance(value, dict | list):
+        return f"Give it a value of type {' | '.join(dict.fromkeys(map(type_name, slot.shapes)))}."
+    choices = list(dict.fromkeys(f"`{literal(each)}`" for each in listed))
+    if len(choices) > _MAX_LISTED and (close := nearest(str(value), map(str, listed))):
+        return f"Did you mean `{close}`?"
+    return f"Use one of {', '.join(choices[:_MAX_LISTED])}{', …' if len(choices) > _MAX_LISTED else '.'}"

@@ -1,0 +1,104 @@
+"""Dotted keys under a known section, and near misses of tools and events."""
+
+import re
+import sys
+from collections.abc import Collection
+
+from refsync.errors import nearest
+from refsync.rules.names.index import Index, Trail, follow, steps
+from refsync.rules.names.past import Wrong, unknown
+from refsync.rules.spelling import is_compound, misspelt
+from refsync.schema.dialects import squash
+
+_ENDINGS = frozenset(
+    """
+    7z bak bash bat bin build c cc cert cfg cjs cnf conf config cpp crt cs css csv d dat db dll dmg env
+    example exe gif go gradle gz h hcl hpp htm html ico in ini ipynb j2 jar java jinja jpeg jpg js json
+    json5 jsonc jsonl jsx key kt local lock log lua md mdx mjs mod ndjson nix out parquet pdf pem php pid pl
+    plist png properties proto ps1 pth py pyc pyi rb rs rst sample service sh so sock socket sql sqlite
+    sqlite3 svg swift tar tf tgz timer tmp toml ts tsv tsx txt vue wasm webp whl xml yaml yml zip zsh
+    ai app cloud co com dev edu gov info internal io net org
+    """.split()  # noqa: SIM905
+)
+_STAND_IN = re.compile(r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|\ufffc|\u2026", re.IGNORECASE)
+# Their manual pages and plug-ins are named like `git-log`, which is no slip for a tool `git_log`.
+_HYPHENATING = ("git-", "docker-", "npm-", "cargo-", "kubectl-")
+
+
+def is_file_or_host(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2].lower() in _ENDINGS
+
+
+def wrong_key(name: str, index: Index, objects: Collection[str]) -> Wrong | None:
+    """`objects` are the modules and variables of the page's programs, whose members are spelt alike."""
+    path = steps(name)
+    if len(path) < 2 or name in index.words or is_file_or_host(name):
+        return None
+    trails = list(index.trails(path))
+    if not trails or any(not trail.rest for trail in trails):
+        return None
+    trail = max(trails, key=lambda each: len(each.known))
+    key, slot = trail.rest[0], trail.slot
+    if not slot.named and (items := slot.item(0)):
+        slot = items
+    if not slot.named or slot.free or _STAND_IN.fullmatch(key):
+        return None
+    slip = misspelt(key, slot.named)
+    if (slip or trail.known) and index.ends_a_name(path):
+        return None
+    if not trail.known:  # a misspelt section shows by the keys after it
+        meant = ".".join([slip or "", *trail.rest[1:]])
+        is_slip = slip and squash(slip) != squash(key) and key not in objects and index.has(meant)
+        return unknown(name, "a known key", meant) if is_slip else None
+    if not slip and (slot.invites_more or _may_be_another_thing(trail, slot.named, index, objects)):
+        return None
+    if slip and key[0].isupper() and slip[0].islower():  # a class
+        return None
+    instead = slip or nearest(key, slot.named)
+    tail = trail.rest[1:] if instead and not follow(slot, [instead, *trail.rest[1:]]).rest else []
+    return unknown(name, "a known key", instead and ".".join([*trail.known, instead, *tail]))
+
+
+def _may_be_another_thing(
+    trail: Trail, keys: Collection[str], index: Index, objects: Collection[str]
+) -> bool:
+    head, key = trail.known[0], trail.rest[0]
+    if len(trail.known) == 1 and (head in objects or head in sys.stdlib_module_names or len(trail.rest) > 1):
+        return True
+    if (head in index.tools or head in index.events) and not is_compound(head):
+        return True
+    if not any(head in root.named for root in index.configs.values()) and not index.fields(head):
+        return not index.fields(".".join(trail.known))
+    if any(event.startswith(head + ".") for event in index.events):
+        return False
+    return key != key.lower() and all(each == each.lower() for each in keys)
+
+
+def near_miss(name: str, index: Index) -> Wrong | None:
+    if name in index.words or is_file_or_host(name):
+        return None
+    for names, what in ((index.tools, "tool"), (index.events, "event")):
+        meant = misspelt(name, names)
+        if meant and _is_slip(name, meant, what):
+            return unknown(name, f"a known {what}", meant)
+    return None
+
+
+def _is_slip(name: str, meant: str, what: str) -> bool:
+    """Classes, constants and functions take a tool's or an event's name in their own style."""
+    if (name.islower(), name.isupper(), name[0].isupper()) != (
+        meant.islower(),
+        meant.isupper(),
+        meant[0].isupper(),
+    ):
+        return False
+    if squash(name) == squash(meant):
+        return what == "tool" and not name.startswith(_HYPHENATING)
+    if set(re.findall(r"[_.:/-]", name)) != set(re.findall(r"[_.:/-]", meant)):
+        return False
+    if is_compound(meant):
+        return name[0] == meant[0]  # `set_user` is not `get_user`
+    # One word is a slip only in its middle: `launcher` and `launches` are words too.
+    if len(meant) >= 5 and sorted(name) == sorted(meant):
+        return name[0] == meant[0] and name[-1] == meant[-1]
+    return len(meant) >= 7 and name[0] == meant[0] and name[-2:] == meant[-2:]

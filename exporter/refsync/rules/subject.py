@@ -1,0 +1,67 @@
+"""The names that the program goes by, which tell its files and tables from another's."""
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from refsync.documents import load
+from refsync.errors import RefsyncError
+from refsync.manifest import Manifest
+from refsync.rules.names.index import Index
+
+_GENERIC = frozenset({"config", "configuration", "settings", "schema", "options", "src", "main", "env", ""})
+_FILE = re.compile(r"[\w./-]*\w\.(?:toml|ya?ml|json[c5]?)\b")
+_WELL_KNOWN = re.compile(
+    r"(?:pyproject|cargo|package|composer|[tj]sconfig|(?:docker-)?compose|mkdocs|\.?readthedocs|netlify"
+    r"|\.pre-commit-\w+|\.gitlab-ci|\.travis|azure-pipelines|devcontainer|dependabot|claude_desktop_config)"
+    r"\.\w+$|\.github/|\.circleci/|\.vscode/",
+    re.IGNORECASE,
+)
+
+
+def subject_names(manifest: Manifest, index: Index) -> set[str]:
+    names = [*index.commands, *(prefix.strip("_") for prefix in index.prefixes), *_packages(manifest)]
+    for spec in manifest.sources.values():
+        if spec.kind == "config":
+            names += [re.split("[.:]", spec.python or "")[0], *spec.command[:1]]
+            names.append(re.sub(r"[._-]?(schema|config)|\..*", "", PurePosixPath(spec.file or "").name))
+    names += [
+        str(shape.keywords.get("title", "")) for root in index.configs.values() for shape in root.shapes
+    ]
+    words = {name.lower() for name in names if " " not in name} - _GENERIC
+    return words | {word.replace("_", "-") for word in words} | {word.replace("-", "_") for word in words}
+
+
+def _packages(manifest: Manifest) -> list[str]:
+    names = []
+    for file, table in (("pyproject.toml", "project"), ("Cargo.toml", "package"), ("package.json", None)):
+        try:
+            value = load(manifest.root / file, file) if os.path.isfile(manifest.root / file) else {}
+        except RefsyncError:  # its own tools will say what is wrong with it
+            continue
+        match value.get(table) if table and isinstance(value, dict) else value:
+            case {"name": str(name)}:
+                names.append(name.rpartition("/")[2])
+    return names
+
+
+def names_subject(files: list[str], subject: Collection[str]) -> bool:
+    """As `app.toml`, `.apprc.json` and `app/config.yaml` do."""
+    stems = [re.sub(r"\.?(toml|ya?ml|json[c5]?)$", "", file.lower()) for file in files]
+    named = "|".join(map(re.escape, subject))
+    form = rf"(?:.*/)?\.?(?:{named})(?:rc|[./_-](?:config|settings))?"
+    return bool(subject) and any(re.fullmatch(form, stem) for stem in stems)
+
+
+def is_anothers(files: list[str], subject: Collection[str]) -> bool:
+    """Whether all these are well-known files of other programs."""
+    own = {word for name in subject for word in re.findall(r"[a-z]{4,}", name)}
+    found = [_WELL_KNOWN.search(file) for file in files]
+    return bool(found) and all(
+        each and own.isdisjoint(re.findall("[a-z]+", each[0].lower())) for each in found
+    )
+
+
+def files_in(sentence: str) -> list[str]:
+    return _FILE.findall(sentence)
