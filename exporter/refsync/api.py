@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
+from refsync.kinds import resolve
 from refsync.model import dataset as datasets
 from refsync.model.dataset import Dataset
+from refsync.render.options import Options
 
 if TYPE_CHECKING:
     from refsync.diff import Change
@@ -72,7 +74,15 @@ def check(
 
         earlier = dataset_at(loaded, since)
     if prose_only:
-        return Report(loaded.root, check_prose(loaded, _committed(loaded), {}, earlier), [], [], [])
+        return Report(
+            loaded.root,
+            check_prose(
+                loaded, resolve(_committed(loaded)), {}, resolve(earlier) if earlier else None
+            ).findings,
+            [],
+            [],
+            [],
+        )
     from refsync.plan.disk import drift
     from refsync.plan.leftovers import leftovers
 
@@ -104,7 +114,9 @@ def render(
         return Rendered(datasets.dumps(dataset), warnings)
     from refsync.render.renderer import Renderer
 
-    return Rendered(Renderer(dataset, Path.cwd(), templates).page(kind, only=only) + "\n", warnings)
+    return Rendered(
+        Renderer(resolve(dataset), Path.cwd(), templates).page(kind, "", Options(only=only)) + "\n", warnings
+    )
 
 
 def diff(
@@ -116,7 +128,7 @@ def diff(
 
     loaded = _manifest(manifest)
     earlier = dataset_at(loaded, base or default_base(loaded))
-    return compare(earlier, _read(loaded, progress)[0])
+    return compare(resolve(earlier), resolve(_read(loaded, progress)[0]))
 
 
 def init(folder: str | Path = ".") -> Path:
@@ -167,7 +179,7 @@ def _planned(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, Pl
     from refsync.plan.outputs import plan
 
     dataset, findings, warnings = _read(manifest, progress)
-    planned = plan(manifest, dataset)
+    planned = plan(manifest, resolve(dataset))
     warnings += unmarked(manifest, planned.texts)
     return dataset, planned, Report(manifest.root, findings, warnings, list(planned.texts), [])
 
@@ -175,7 +187,9 @@ def _planned(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, Pl
 def _stale_prose(manifest: Manifest, dataset: Dataset, plan: Plan, earlier: Dataset | None) -> list[Finding]:
     from refsync.rules import check_prose
 
-    found = check_prose(manifest, dataset, plan.texts, earlier)
+    found = check_prose(
+        manifest, resolve(dataset), plan.texts, resolve(earlier) if earlier else None
+    ).findings
     lines = {(each.rule, each.path, each.line) for each in found}
     found += [each for each in plan.lost_names if (each.rule, each.path, each.line) not in lines]
     return sorted(found, key=lambda each: (each.path, each.line))

@@ -1,20 +1,24 @@
 """`reference.yaml`: what to read, what to write and what to check."""
 
-import glob
 import os
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from refsync.errors import RefsyncError, did_you_mean
+from refsync import files
+from refsync.errors import RefsyncError
 from refsync.readers.spec import SourceSpec, Subject
+from refsync.render.options import Options
+from refsync.spelling import did_you_mean
 from refsync.validation import TypedFile
 
 NAME = "reference.yaml"
 DEFAULT_DATASET = "reference/reference.json"
 MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown")
 PAGE_ORIGINS = ("source", "template", "mirror", "explorer")
+_FOR_A_SOURCE = ("only", "exclude", "layout", "order", "anchors", "split")
 
 
 class Page(NamedTuple):
@@ -24,7 +28,9 @@ class Page(NamedTuple):
     mirror: str | None = None
     explorer: str | None = None
     title: str | None = None
-    only: Sequence[str] = ()
+    options: Options = Options()
+    split: bool = False
+    front_matter: Mapping[str, Any] = {}
 
 
 class Retired(NamedTuple):
@@ -39,12 +45,18 @@ class Coverage(NamedTuple):
 
 
 class Prose(NamedTuple):
-    include: Sequence[str] = ("README.md", "docs/**/*.md", "docs/**/*.mdx")
+    include: Sequence[str] = ("README.md", "README.rst", "docs/**/*.md", "docs/**/*.mdx", "docs/**/*.rst")
     exclude: Sequence[str] = ()
     historical: Sequence[str] = ()
     retired: Sequence[Retired] = ()
     coverage: Sequence[Coverage] = ()
     disable: Sequence[str] = ()
+    baseline: str | None = None
+
+
+class DiffPolicy(NamedTuple):
+    accepted: str | None = None
+    allow_deprecated_removal: bool = False
 
 
 class Manifest(NamedTuple):
@@ -61,18 +73,14 @@ class Manifest(NamedTuple):
     templates: str | None
     repair: str
     prose: Prose
+    diff: DiffPolicy
+    dialect: str | None
 
     def inside(self, place: list[str | int], path: str) -> str:
         return _inside(self.file, self.root, place, path)
 
     def files(self, patterns: Iterable[str]) -> list[str]:
-        """The files that glob patterns match, sorted. A file's own name matches it, brackets or not."""
-        found = {
-            posixpath.normpath(match.replace(os.sep, "/"))
-            for pattern in patterns
-            for match in [pattern, *glob.glob(pattern, root_dir=self.root, recursive=True)]
-        }
-        return sorted(path for path in found if os.path.isfile(os.path.join(self.root, path)))
+        return files.matching(self.root, patterns)
 
 
 def find_manifest(start: Path) -> Path:
@@ -104,6 +112,8 @@ def load_manifest(path: Path) -> Manifest:
         pages=[_page(file, root, index) for index in range(len(data.get("pages", [])))],
         regions=data.get("regions", []),
         templates=data.get("templates"),
+        diff=DiffPolicy(**data.get("diff", {})),
+        dialect=data.get("dialect"),
         repair=data.get("repair", "refsync build"),
         prose=Prose(**prose)._replace(
             retired=[Retired(e) if isinstance(e, str) else Retired(**e) for e in prose.get("retired", [])],
@@ -134,14 +144,18 @@ def _page(file: TypedFile, root: Path, index: int) -> Page:
     if sum(origin in keys for origin in PAGE_ORIGINS) != 1:
         choices = ", ".join(f"`{origin}`" for origin in PAGE_ORIGINS)
         raise file.error(["pages", index], f"a page needs exactly one of {choices}")
-    if "only" in keys and "source" not in keys:
-        raise file.error(["pages", index, "only"], "`only` selects from a `source`, and this page has none")
+    for key in keys.keys() & _FOR_A_SOURCE if "source" not in keys else ():
+        raise file.error(["pages", index, key], f"`{key}` goes with a `source`, and this page has none")
     if "explorer" in keys and "web" not in file.value.get("datasets", {}):
         raise file.error(
             ["pages", index, "explorer"], "the explorer reads the web dataset. Set `datasets.web`."
         )
     paths = {k: _inside(file, root, ["pages", index, k], keys[k]) for k in ("output", "mirror") if k in keys}
-    return Page(**keys | paths)
+    options = {field.name: keys[field.name] for field in fields(Options) if field.name in keys}
+    if not keys["output"].lower().endswith(".mdx"):
+        options.setdefault("dialect", file.value.get("dialect"))
+    own = {key: paths.get(key, value) for key, value in keys.items() if key not in options}
+    return Page(**own, options=Options(**options))
 
 
 def _inside(file: TypedFile, root: Path, place: list[str | int], path: str) -> str:

@@ -10,7 +10,8 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 
 from refsync.documents import parse, read_text
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
+from refsync.spelling import did_you_mean
 from refsync.yamltext import line_of
 
 FORMATS = Path(__file__).with_name("formats")

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from refsync import rules
+from refsync.kinds import resolve
 from refsync.manifest import load_manifest
 from refsync.model.dataset import assemble
-from refsync.rules import check_prose
 
 RETIRED = [
     {"phrase": "write boundary", "use": "process fence", "why": "It guards against accidents only."},
@@ -12,6 +13,10 @@ RETIRED = [
     "exemption list",
     "read-mostly",
 ]
+
+
+def check_prose(manifest, dataset, planned, since=None):
+    return rules.check_prose(manifest, resolve(dataset), planned, since and resolve(since)).findings
 
 
 @pytest.fixture

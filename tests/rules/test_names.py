@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refsync.rules.spelling import misspelt
+from refsync.spelling import misspelt
 
 
 @pytest.mark.parametrize(

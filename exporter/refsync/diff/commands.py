@@ -15,7 +15,7 @@ from refsync.diff.changes import (
     transition,
     widened,
 )
-from refsync.model.dataset import main_flag
+from refsync.kinds.cli import main_flag
 
 Entry = dict[str, Any]
 

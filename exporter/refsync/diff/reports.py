@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 
 from refsync.diff.changes import Change
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
 from refsync.markdown import inline
+from refsync.spelling import did_you_mean
 
 # Keep a Changelog's headings, in its order.
 _SECTIONS = {

@@ -7,13 +7,14 @@ from refsync.diff.graph import Root, compare_roots
 from refsync.diff.kinds import KINDS
 from refsync.diff.notes import with_notes
 from refsync.errors import RefsyncError
-from refsync.model.dataset import Dataset, Source
+from refsync.model.dataset import Source
+from refsync.model.sources import Model
 
 
-def compare(old: Dataset, new: Dataset) -> list[Change]:
+def compare(old: Model, new: Model) -> list[Change]:
     """Every change, by source and name."""
     changes = []
-    for name, before, after in _counterparts(old["sources"], new["sources"]):
+    for name, before, after in _counterparts(old.dataset["sources"], new.dataset["sources"]):
         try:
             found = list(_source(name, before, after))
         except (KeyError, TypeError, AttributeError, RecursionError) as error:

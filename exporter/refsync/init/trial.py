@@ -7,6 +7,7 @@ from typing import NamedTuple
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.init.candidate import Candidate
+from refsync.kinds import resolve
 from refsync.manifest import NAME, load_manifest
 from refsync.model.dataset import assemble
 from refsync.plan.outputs import plan
@@ -96,6 +97,6 @@ def prose_findings(root: Path, draft: str, trials: Trials) -> list[Finding]:
         Path(folder, NAME).write_text(draft, encoding="utf-8")
         manifest = load_manifest(Path(folder, NAME))._replace(root=root, subject=trials.subject)
     dataset = assemble({each.spec.name: each.reading.source for each in trials.accepted})
-    pages = plan(manifest, dataset).texts
+    pages = plan(manifest, resolve(dataset)).texts
     found = [finding for each in trials.accepted for finding in each.reading.findings]
-    return [*found, *check_prose(manifest, dataset, pages)]
+    return [*found, *check_prose(manifest, resolve(dataset), pages).findings]

@@ -1,33 +1,73 @@
-"""The root dataset: everything that refsync knows about the subject."""
+"""The root dataset as it is stored. `formats/dataset.schema.json` describes each key."""
 
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Literal, Required, TypedDict
 
+from refsync import __version__
 from refsync.documents import parse
 from refsync.errors import RefsyncError
+from refsync.schema.keywords import SCHEMA_MAPS, Node
 
 FORMAT = 1
+RELEASE = __version__.rpartition(".")[0]
+"""Only a new minor release may change what refsync writes."""
 
 Source = dict[str, Any]
-"""One member of `sources`, as `formats/dataset.schema.json` describes it."""
 Dataset = dict[str, Any]
 
 
-def assemble(sources: Mapping[str, Source]) -> Dataset:
-    """A dataset in its canonical order, which is the order that a stored one has."""
-    return {"format": FORMAT, "sources": {name: _canonical(sources[name]) for name in sorted(sources)}}
+class Note(TypedDict, total=False):
+    description: str
+    status: Literal["internal", "external"]
+    deprecated: bool | str
+    formerly: list[str]
+    group: str
+    default: Any
+    type: str
+    since: str
 
 
-def _canonical(source: Source) -> Source:
-    ordered: Source = json.loads(json.dumps(source, sort_keys=True))
-    # The order of a data source's own keys is its author's, and templates show it.
-    return ordered | {"value": source["value"]} if "value" in source else ordered
+class StoredGroup(TypedDict, total=False):
+    name: Required[str]
+    description: str
 
 
-def main_flag(flags: Sequence[str]) -> str:
-    """The spelling that names an option on pages, in notes and in a diff."""
-    return next((flag for flag in flags if flag.startswith("--")), flags[0])
+class StoredEntry(TypedDict, total=False):
+    """What the entries of every kind have."""
+
+    name: Required[str]
+    description: str
+    deprecated: bool | str
+    group: str
+
+
+class StoredSource(TypedDict, total=False):
+    """What the sources of every kind have. Each module in `kinds` adds its own keys."""
+
+    kind: Required[str]
+    notes: dict[str, Note]
+    shapes: dict[str, Node]
+    order: list[str]
+    groups: list[StoredGroup]
+    trusted: bool
+
+
+def assemble(sources: Mapping[str, Mapping[str, Any]]) -> Dataset:
+    """A dataset in the order in which it is stored."""
+    ordered = {name: _in_order(sources[name]) for name in sorted(sources)}
+    return {"format": FORMAT, "refsync": RELEASE, "sources": ordered}
+
+
+def _in_order(value: Any, keep: bool = False) -> Any:
+    """refsync's own keys are sorted. Those that the subject's author wrote stay in their order."""
+    if isinstance(value, list | tuple):
+        return [_in_order(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if keep:
+        return {key: _in_order(inner) for key, inner in value.items()}
+    return {k: value[k] if k == "value" else _in_order(value[k], k in SCHEMA_MAPS) for k in sorted(value)}
 
 
 def dumps(dataset: Dataset) -> str:

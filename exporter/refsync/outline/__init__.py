@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
 from refsync.model.dataset import Source
 from refsync.outline import wording
 from refsync.outline.commands import commands
@@ -11,6 +11,7 @@ from refsync.outline.items import Anchors, Fact, Outline
 from refsync.outline.settings import matcher, settings
 from refsync.outline.tables import data
 from refsync.outline.variables import variables
+from refsync.spelling import did_you_mean
 
 _BY_ENTRY = {"env": variables, "events": events, "mcp": server, "cli": commands, "data": data}
 _STATUS = {"internal": "internal, and may change without notice", "external": "belongs to another program"}

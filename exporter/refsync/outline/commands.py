@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from refsync.kinds.cli import main_flag
 from refsync.markdown import inline
 from refsync.markdown.blocks import fence
-from refsync.model.dataset import Source, main_flag
+from refsync.model.dataset import Source
 from refsync.outline import wording
 from refsync.outline.items import Anchors, Fact, Item, Outline, entry_item, link_to
 from refsync.schema.shape import MISSING

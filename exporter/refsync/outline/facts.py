@@ -9,10 +9,10 @@ from refsync.outline import wording
 from refsync.outline.forms import Form
 from refsync.outline.items import Fact, Item, as_blocks, own_facts
 from refsync.outline.rules import rules
-from refsync.schema.dialects import squash
 from refsync.schema.keywords import KNOWN, is_shown
 from refsync.schema.shape import MISSING, Shape, Value
 from refsync.schema.typenames import TypeNames
+from refsync.spelling import squash
 
 _BRIEF = 400
 

@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
 from refsync.markdown.spans import code_spans
+from refsync.spelling import did_you_mean
 
 OPTIONS = ("only", "level", "template", "value")
 

@@ -10,6 +10,7 @@ from refsync.manifest import Manifest
 from refsync.markdown import inline
 from refsync.markdown.spans import elements
 from refsync.pages.regions import Region, fill
+from refsync.render.options import Options
 from refsync.render.renderer import Renderer
 
 
@@ -48,7 +49,7 @@ def _content(renderer: Renderer, path: str, text: str, region: Region) -> str:
             return renderer.template(options["template"], path)
         assert region.source
         only = [name.strip() for name in options.get("only", "").split(",") if name.strip()]
-        return renderer.reference(region.source, only, _level(text, region))
+        return renderer.region(region.source, path, Options(only=only), _level(text, region))
     except RefsyncError as error:
         raise RefsyncError(f"{path}:{region.line}: {error}") from None
 

@@ -14,7 +14,7 @@ from refsync.plan.notices import has_notice
 from refsync.plan.outputs import Output
 
 _HEAD = 4096
-_DATASET = re.compile(r'\{\n  "format": \d+,\n  "(?:sources|rows)": ')
+_DATASET = re.compile(r'\{\n  "format": \d+,\n  "(?:refsync|sources|rows)": ')
 _NOT_SOURCE = frozenset({"node_modules", "__pycache__", "build", "dist", "target", "_build", "_site"})
 
 

@@ -1,21 +1,13 @@
 """Every file that a manifest asks for, in memory. `build` writes this plan and `check` compares it."""
 
-import posixpath
-import re
-from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from refsync.documents import read_text
-from refsync.errors import RefsyncError
 from refsync.findings import Finding
-from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, Page
+from refsync.manifest import Manifest
 from refsync.model import dataset as datasets
-from refsync.model.dataset import Dataset
-from refsync.plan import web
+from refsync.model.sources import Model
 from refsync.plan.filling import filled_files
-from refsync.plan.mirrors import mirrored
-from refsync.plan.notices import with_notice
-from refsync.render.renderer import Renderer
+from refsync.plan.pages import generated, renderer_for
 
 
 class Output(NamedTuple):
@@ -34,67 +26,15 @@ class Plan(NamedTuple):
         return {output.path: output.text for output in self.outputs}
 
 
-def plan(manifest: Manifest, dataset: Dataset) -> Plan:
-    whole = [page for page in manifest.pages if page.source and not page.only and not _is_dotenv(page)]
-    homes = {page.source: page.output for page in reversed(whole) if page.source}
-    renderer = Renderer(dataset, manifest.root, manifest.templates, homes)
+def plan(manifest: Manifest, model: Model) -> Plan:
+    renderer = renderer_for(manifest, model)
     filled = filled_files(manifest, renderer)
-    pages: dict[str, str] = {}
-    # A row links to the first page with its anchor, and a mirror may copy any other output.
-    for page in sorted(manifest.pages, key=lambda page: (page not in whole, bool(page.mirror))):
-        if not page.explorer:
-            text, origin = _page(manifest, page, renderer, dataset, filled | pages)
-            pages[page.output] = with_notice(text, page.output, origin, manifest.repair)
     outputs = (
-        [Output(manifest.root_dataset, datasets.dumps(dataset), "dataset")] if manifest.root_dataset else []
+        [Output(manifest.root_dataset, datasets.dumps(model.dataset), "dataset")]
+        if manifest.root_dataset
+        else []
     )
-    if manifest.web_dataset:
-        rows = web.web_rows(dataset, renderer, pages | filled)
-        outputs.append(Output(manifest.web_dataset, web.web_dataset(rows), "dataset"))
-        pages |= _explorer(manifest, manifest.web_dataset, rows, pages | filled)
-    outputs += [Output(path, text, "page") for path, text in pages.items()]
+    for path, text in generated(manifest, model, renderer, filled).items():
+        outputs.append(Output(path, text, "dataset" if path == manifest.web_dataset else "page"))
     outputs += [Output(path, text, "regions") for path, text in filled.items()]
     return Plan(outputs, list(dict.fromkeys(renderer.lost_names)))
-
-
-def _page(
-    manifest: Manifest, page: Page, renderer: Renderer, dataset: Dataset, planned: dict[str, str]
-) -> tuple[str, str]:
-    """The page's text, and what to edit in order to change it."""
-    if page.template:
-        return renderer.template(page.template, page.output), page.template
-    if page.mirror:
-        original = planned.get(page.mirror) or read_text(manifest.root / page.mirror, page.mirror)
-        copies = {each.mirror: each.output for each in manifest.pages if each.mirror}
-        text = re.sub("\r\n?", "\n", original.removeprefix("\ufeff"))
-        return mirrored(text, page.mirror, page.output, copies), page.mirror
-    assert page.source
-    spec = manifest.sources[page.source]
-    program = f"the program behind the source `{spec.name}`" if spec.command or spec.url else None
-    origin = " and ".join(filter(None, [spec.python, spec.file, *spec.scan, program, spec.notes]))
-    if _is_dotenv(page) and spec.kind == "env":
-        from refsync.render.dotenv import env_example
-
-        return env_example(dataset["sources"][page.source]), origin
-    try:
-        return renderer.page(page.source, page.output, page.only, page.title), origin
-    except RefsyncError as error:
-        raise manifest.file.error(["pages", manifest.pages.index(page)], str(error)) from None
-
-
-def _is_dotenv(page: Page) -> bool:
-    path = PurePosixPath(page.output)
-    return "env" in path.name.split(".") and path.suffix not in MARKDOWN_SUFFIXES
-
-
-def _explorer(manifest: Manifest, beside: str, rows: list[web.Row], pages: dict[str, str]) -> dict[str, str]:
-    files = {}
-    for page in manifest.pages:
-        if page.explorer:
-            title = page.title or "Reference explorer"
-            files[page.output] = web.explorer_page(rows, pages, page.output, page.explorer, title)
-            for name in ("explorer.css", "explorer.js"):
-                files[posixpath.join(posixpath.dirname(beside), name)] = read_text(web.ASSETS / name, name)
-    return {
-        path: with_notice(text, path, manifest.file.shown, manifest.repair) for path, text in files.items()
-    }

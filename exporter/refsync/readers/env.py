@@ -81,10 +81,13 @@ def _findings(names: set[str], reads: list[dict[str, Any]], spec: SourceSpec) ->
     notes = spec.notes or f"a notes file (the `notes` key of the source `{spec.name}`)"
     remedy = f"Add it to `{spec.python}`, or describe it or mark it internal or external in {notes}."
     return sorted(
-        Finding("undescribed-variable", read["path"], read["line"], undescribed_message(name), remedy)
+        Finding(
+            "undescribed-variable",
+            read["path"],
+            read["line"],
+            f"`{name}` is read here, but nothing describes it",
+            remedy,
+            name=name,
+        )
         for name, read in first_reads.items()
     )
-
-
-def undescribed_message(name: str) -> str:
-    return f"`{name}` is read here, but nothing describes it"

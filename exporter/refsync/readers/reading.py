@@ -19,6 +19,8 @@ def read_with(spec: SourceSpec, subject: Subject, programs: "Programs | None") -
             raise RefsyncError(problem[1])
         reading: Reading = import_module(f"refsync.readers.{spec.kind}").read(spec, subject, programs)
         reading = reading._replace(source=apply_replacements(reading.source, spec.replace))
+        if spec.trusted:
+            reading.source["trusted"] = True
         if spec.notes:
             from refsync.readers.notes import add_notes
 

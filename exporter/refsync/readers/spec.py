@@ -24,6 +24,7 @@ class SourceSpec(NamedTuple):
     syntax: str | None = None
     program: str | None = None
     prefix: str | None = None
+    trusted: bool = False
     headers: Mapping[str, str] = {}
 
 

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 
-from refsync.errors import RefsyncError, did_you_mean, nearest
+from refsync.errors import RefsyncError
 from refsync.readers.spec import SourceSpec
+from refsync.spelling import did_you_mean, nearest
 
 PLACES = {
     "config": ("file", "python", "command"),

@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from refsync.documents import read_text
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.markdown import inline
 from refsync.markdown.blocks import table
-from refsync.model.dataset import Dataset
+from refsync.model.sources import Model
 from refsync.outline import outline
 from refsync.outline.items import Item, Outline
 from refsync.render.macros import NAMES, Macros
+from refsync.render.options import Options
+from refsync.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from refsync.render.templates import Templates
@@ -23,9 +25,14 @@ class Renderer:
     """`overrides` is the user's folder of templates; `homes` maps a source to its reference page."""
 
     def __init__(
-        self, dataset: Dataset, root: Path, overrides: str | None = None, homes: Mapping[str, str] = {}
+        self, model: Model, root: Path, overrides: str | None = None, homes: Mapping[str, str] = {}
     ) -> None:
-        self._sources, self._root, self._overrides, self._homes = dataset["sources"], root, overrides, homes
+        self._sources, self._root, self._overrides, self._homes = (
+            model.dataset["sources"],
+            root,
+            overrides,
+            homes,
+        )
         self._outlines: dict[tuple[str, ...], Outline] = {}
         self._output = ""
         self.lost_names: list[Finding] = []
@@ -53,9 +60,13 @@ class Renderer:
             return self._templates.render(path, outline=shown, level=level).strip("\n")
         return self._macros.reference(shown, level)
 
-    def page(self, source: str, output: str = "", only: Sequence[str] = (), title: str | None = None) -> str:
-        self._output = output
+    def page(self, source: str, output: str, options: Options, title: str | None = None) -> str:
+        self._output, only = output, options.only
         return self._macros.page(title or self.outline(source, only).title, self.reference(source, only))
+
+    def region(self, source: str, output: str, options: Options, level: int) -> str:
+        self._output = output
+        return self.reference(source, options.only, level)
 
     def template(self, path: str, output: str) -> str:
         self._output = output

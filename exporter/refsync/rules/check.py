@@ -3,11 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from refsync.documents import read_text
 from refsync.findings import Finding
 from refsync.manifest import Manifest, Page
 from refsync.model.dataset import Dataset
+from refsync.model.sources import Model
 from refsync.pages.page import Hit
 from refsync.pages.respelling import without_jinja
 from refsync.rules.descriptions import Origins, descriptions
@@ -17,16 +19,24 @@ from refsync.rules.table import Rules
 _INCLUDED = re.compile(r"""\{%[-+]?\s*(?:include|extends|import|from)\s+["']([^"']+)["']""")
 
 
+class Checked(NamedTuple):
+    findings: list[Finding]
+    pages: list[str]
+    """The hand-written pages that were read."""
+    warnings: list[str]
+    """What was not read, and why."""
+
+
 def check_prose(
-    manifest: Manifest, dataset: Dataset, planned: Mapping[str, str], since: Dataset | None = None
-) -> list[Finding]:
+    manifest: Manifest, model: Model, planned: Mapping[str, str], since: Model | None = None
+) -> Checked:
     """Every finding of the prose rules, by path and line.
 
     `planned` holds what `build` would write; an output that it lacks is read from disk.
     The names that `since` has and `dataset` lacks are unknown names too.
     """
-    pages = select_pages(manifest)
-    run = _Run(manifest, dataset, planned, Rules(manifest, dataset, since))
+    pages, dataset = select_pages(manifest), model.dataset
+    run = _Run(manifest, dataset, planned, Rules(manifest, dataset, since.dataset if since else None))
     findings = list(run.descriptions())
     for path in pages.typed:
         findings += run.typed(path, has_regions=path in pages.with_regions)
@@ -34,11 +44,11 @@ def check_prose(
         findings += run.generated(page)
     for path in run.rules.covering:
         findings += [_finding(hit, path) for hit in run.rules.uncovered(run.output(path), path)]
-    return sorted(set(findings), key=lambda finding: (finding.path, finding.line, finding))
+    return Checked(sorted(set(findings), key=lambda each: (each.path, each.line, each)), pages.typed, [])
 
 
 def _finding(hit: Hit, path: str, line: int | None = None) -> Finding:
-    return Finding(hit.rule, path, line or hit.line, hit.message, hit.remedy)
+    return Finding(hit.rule, path, line or hit.line, hit.message, hit.remedy, name=hit.evidence)
 
 
 class _Run:

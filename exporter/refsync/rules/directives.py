@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from refsync.errors import did_you_mean
 from refsync.pages.page import Comment, Hit, Page
+from refsync.spelling import did_you_mean
 
 RULE = "unused-silence"
 SILENCEABLE = ("retired-term", "unknown-name", "invalid-example", "coverage")

@@ -8,9 +8,10 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.schema import keywords
-from refsync.schema.dialects import respell, squash
+from refsync.schema.dialects import respell
 from refsync.schema.keywords import SHAPE_REF, Node
 from refsync.schema.references import Place, Resolver
+from refsync.spelling import squash
 
 _DEFINITIONS = ("$defs", "definitions")
 _STRUCTURE = keywords.STRUCTURE | {"$ref", "type", "enum"}

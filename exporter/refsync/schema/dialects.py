@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from refsync.schema.keywords import TYPES
+from refsync.spelling import squash
 
 # These say where a schema lives or how an editor reads its files, not what a value may be.
 _PLUMBING = frozenset(
@@ -35,11 +36,6 @@ def respell(written: dict[str, Any]) -> dict[str, Any]:
     if isinstance(node.get("enum"), list):
         _respell_value_descriptions(node)
     return node
-
-
-def squash(text: str) -> str:
-    """Only the letters and digits, in lower case."""
-    return re.sub(r"[\W_]+", "", text).lower()
 
 
 def _richer(plain: Any, markdown: Any) -> Any:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urldefrag, urljoin
 
 from refsync.documents import load
-from refsync.errors import RefsyncError, did_you_mean
+from refsync.errors import RefsyncError
 from refsync.schema.keywords import SCHEMA_MAPS
+from refsync.spelling import did_you_mean
 
 _VALUE_KEYWORDS = frozenset({"const", "default", "enum", "example", "examples"})
 _NAME_MAPS = SCHEMA_MAPS | {"$defs", "definitions", "dependencies"}

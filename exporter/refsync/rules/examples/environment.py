@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from refsync.model.contents import Contents
 from refsync.pages.page import OPAQUE, Block
 from refsync.rules import shell
 from refsync.rules.examples.survey import Survey
 from refsync.rules.examples.values import Leniency, accepts
 from refsync.rules.names.past import Past
 from refsync.rules.names.variables import VARIABLE, wrong_variable
-from refsync.rules.slots import Slot
 
 _LANGUAGES = ("env", "dotenv", ".env")
 _ALSO_USED = shell.SHELLS | shell.PLAIN | {"ini", "properties", "toml"}
@@ -70,7 +70,7 @@ def _wrong_value(name: str, text: str, line: int, past: Past) -> Iterator[Compla
     # A scan only guesses at a type, and an empty value mostly means "unset".
     if "schema" not in entry or ("read_in" in entry and "setting" not in entry) or not text:
         return
-    slot = Slot.of(entry["schema"], source)
+    slot = Contents.of(entry["schema"], source)
     value: Any = text
     if not accepts(slot, text, _AS_TEXT) and (accepts(slot, [], _AS_TEXT) or accepts(slot, {}, _AS_TEXT)):
         try:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from refsync.model.contents import Contents
 from refsync.pages.page import Block
 from refsync.rules.examples.outline import Path
 from refsync.rules.examples.survey import Survey
-from refsync.rules.slots import Slot
 from refsync.rules.subject import files_in, is_anothers, names_subject
-from refsync.schema.dialects import squash
+from refsync.spelling import squash
 
 # Keys that the files of many programs have, and that therefore say little about whose a file is.
 _COMMON = frozenset(
@@ -34,7 +34,7 @@ _CONFIGURING = re.compile(r"config|setting")
 _MAX_SECTIONS = 20_000
 
 
-def own_part(value: Any, subject: Collection[str], root: Slot) -> tuple[Path, Any] | None:
+def own_part(value: Any, subject: Collection[str], root: Contents) -> tuple[Path, Any] | None:
     """The table that bears the subject's name in a shared file, such as pyproject.toml or package.json."""
     holders: list[tuple[Path, Any]] = [((), value)]
     holders += [(("tool",), value.get("tool"))] if isinstance(value, dict) else []
@@ -90,7 +90,7 @@ def _on_top(paths: list[Path]) -> int:
     return sum(not any(isinstance(step, str) for step in path[:-1]) for path in paths)
 
 
-def sections(root: Slot, value: Any) -> Iterator[Slot]:
+def sections(root: Contents, value: Any) -> Iterator[Contents]:
     """The places below the root that name one of the example's keys, nearest first."""
     keys = {
         key

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from refsync.errors import did_you_mean
+from refsync.model.contents import Contents
 from refsync.pages.page import Block, Hit, Page
 from refsync.rules.directives import directives
 from refsync.rules.examples import environment, recognition
@@ -13,7 +13,7 @@ from refsync.rules.examples.survey import Survey
 from refsync.rules.examples.values import Leniency
 from refsync.rules.names.past import Past
 from refsync.rules.shell import PLAIN, SHELLS
-from refsync.rules.slots import Slot
+from refsync.spelling import did_you_mean
 
 RULE = "invalid-example"
 NOBODY = "none"
@@ -74,12 +74,12 @@ def _as_message(document: Document, past: Past) -> tuple[Path, Survey] | None:
     match value:
         case {"name": str(name), "arguments": arguments} if name in past.now.tools:
             entry, source = past.now.tools[name]
-            slot = Slot.of(entry.get("input", True), source)
+            slot = Contents.of(entry.get("input", True), source)
             return (*path, "arguments"), Survey(arguments, slot, Leniency(coerces=True), past, (name,))
         case dict():
             for name, (entry, source) in past.now.events.items():
                 if "tag" in source and value.get(source["tag"]) == name:
-                    slot = Slot.of(entry.get("schema", True), source)
+                    slot = Contents.of(entry.get("schema", True), source)
                     fields = {key: each for key, each in value.items() if key != source["tag"]}
                     survey = Survey(fields, slot, Leniency(yaml=document.syntax == "yaml"), past, (name,))
                     return ((), survey) if len(survey.known + survey.slips) >= len(survey.strange) else None

@@ -3,14 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from refsync.errors import nearest
 from refsync.markdown.inline import literal
+from refsync.model.contents import Contents
 from refsync.rules.examples.outline import Path
 from refsync.rules.examples.values import Leniency, accepts, expectation, is_stand_in
 from refsync.rules.names.index import follow
 from refsync.rules.names.past import Past
-from refsync.rules.slots import Slot
-from refsync.rules.spelling import is_compound, misspelt
+from refsync.spelling import is_compound, misspelt, nearest
 
 _FOR_EDITORS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<")
 _CONTAINERS: dict[type, str] = {dict: "a mapping", list: "a list"}
@@ -27,7 +26,14 @@ class Survey:
     """`stem` is the name of what the example is a part of, such as a tool."""
 
     def __init__(
-        self, value: Any, slot: Slot, leniency: Leniency, past: Past, stem: Path = (), *, parsed: bool = True
+        self,
+        value: Any,
+        slot: Contents,
+        leniency: Leniency,
+        past: Past,
+        stem: Path = (),
+        *,
+        parsed: bool = True,
     ) -> None:
         self._leniency, self._past, self._stem, self._parsed = leniency, past, stem, parsed
         self.problems: list[Problem] = []
@@ -39,7 +45,7 @@ class Survey:
         self.strange: list[Path] = []
         self._visit(value, slot, ())
 
-    def _visit(self, value: Any, slot: Slot, path: Path) -> bool:
+    def _visit(self, value: Any, slot: Contents, path: Path) -> bool:
         """False if the value is of another build altogether, such as a list for a table."""
         if value is None and not self._parsed:
             return True
@@ -58,7 +64,7 @@ class Survey:
                     self._member(value, key, slot, (*path, key))
         return True
 
-    def _member(self, holder: dict[str, Any], key: str, slot: Slot, path: Path) -> None:
+    def _member(self, holder: dict[str, Any], key: str, slot: Contents, path: Path) -> None:
         if child := slot.child(key):
             fits = self._visit(holder[key], child, path)
             if key in slot.named:

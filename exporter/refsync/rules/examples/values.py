@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator
 from referencing import Registry
 
-from refsync.errors import nearest
 from refsync.markdown.inline import literal
+from refsync.model.contents import Contents
 from refsync.pages.page import OPAQUE
-from refsync.rules.slots import Slot
 from refsync.schema.keywords import BOUNDS, SPELLINGS
 from refsync.schema.shape import Shape
 from refsync.schema.typenames import type_name
+from refsync.spelling import nearest
 
 # A fragment may leave out items and keys, and so fall short of a minimum.
 _LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "multipleOf"} | {"pattern"}
@@ -38,7 +38,7 @@ def is_stand_in(value: Any) -> bool:
     return isinstance(value, str) and _STAND_IN.search(value) is not None
 
 
-def accepts(slot: Slot, value: Any, leniency: Leniency) -> bool:
+def accepts(slot: Contents, value: Any, leniency: Leniency) -> bool:
     """Keys and items are not looked into."""
     if leniency.coerces and _is_seconds(slot, value):
         return True
@@ -47,7 +47,7 @@ def accepts(slot: Slot, value: Any, leniency: Leniency) -> bool:
     return any(_accepts(shape, each, {}) for each in _readings(value, leniency) for shape in slot.shapes)
 
 
-def _is_seconds(slot: Slot, value: Any) -> bool:
+def _is_seconds(slot: Contents, value: Any) -> bool:
     """Pydantic describes a time or a duration as text, and takes a number for it too."""
     is_timed = any(shape.keywords.get("format") in _TIMES for shape in slot.possible)
     return is_timed and type(value) in (int, float)
@@ -96,7 +96,7 @@ def _breach(shape: Shape, value: Any) -> tuple[str, Any] | None:
     return None
 
 
-def expectation(slot: Slot, value: Any) -> str:
+def expectation(slot: Contents, value: Any) -> str:
     """A sentence that says what would be right."""
     if all(shape.never for shape in slot.shapes):
         return "Remove it."

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from refsync.errors import nearest
 from refsync.rules.names.index import Index
 from refsync.rules.names.past import Past, Wrong, lost, renamed, unknown
 from refsync.rules.shell import Word
-from refsync.rules.spelling import misspelt
+from refsync.spelling import misspelt, nearest
 
 FLAG = re.compile(r"--?[A-Za-z][\w-]*(?<!-)")
 

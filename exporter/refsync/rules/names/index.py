@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from refsync.model.contents import Contents
 from refsync.model.dataset import Dataset, Source
-from refsync.rules.slots import Slot
 from refsync.schema.keywords import walk
 
 _STEP = re.compile(r"\"[^\"]*\"|<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|[^.\[\]]+")
@@ -15,7 +15,7 @@ _STEP = re.compile(r"\"[^\"]*\"|<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|[^.\[\]]+")
 class Trail(NamedTuple):
     """How far a dotted name leads into a schema."""
 
-    slot: Slot
+    slot: Contents
     """Where it stopped."""
     known: list[str]
     rest: list[str]
@@ -28,7 +28,7 @@ def steps(dotted: str) -> list[str]:
     return [step.strip('"') for step in _STEP.findall(dotted) if step[0] != "["]
 
 
-def follow(slot: Slot, path: Sequence[str]) -> Trail:
+def follow(slot: Contents, path: Sequence[str]) -> Trail:
     index, named = 0, False
     while index < len(path):
         if not slot.named and not slot.child(path[index]):
@@ -55,7 +55,7 @@ class Index:
         self.exported = exported
         self.sources: dict[str, Source] = dataset["sources"]
         self.configs = {
-            name: Slot.of(source.get("schema", True), source)
+            name: Contents.of(source.get("schema", True), source)
             for name, source in self.sources.items()
             if source["kind"] == "config"
         }
@@ -83,11 +83,11 @@ class Index:
         sources = [source for source in self.sources.values() if source["kind"] == kind]
         return {entry["name"]: (entry, source) for source in sources for entry in source["entries"]}
 
-    def fields(self, name: str) -> Slot | None:
+    def fields(self, name: str) -> Contents | None:
         """A tool's parameters and results, or an event's fields."""
         entry, source = self.tools.get(name) or self.events.get(name) or ({}, {})
-        slots = [Slot.of(entry[key], source) for key in ("input", "output", "schema") if key in entry]
-        return Slot([shape for slot in slots for shape in slot.shapes]) if slots else None
+        slots = [Contents.of(entry[key], source) for key in ("input", "output", "schema") if key in entry]
+        return Contents([shape for slot in slots for shape in slot.shapes]) if slots else None
 
     def trails(self, path: Sequence[str]) -> Iterator[Trail]:
         """A dotted name, read as a setting and as a member of a tool or an event."""
@@ -109,7 +109,7 @@ class Index:
         """Whether this is the tail of a longer key, whose start a sentence may well leave out."""
         for source in self.sources.values():
             for node in walk(source.get("schema", True), *source.get("shapes", {}).values()):
-                if path[0] in node.get("properties", ()) and not follow(Slot.of(node, source), path).rest:
+                if path[0] in node.get("properties", ()) and not follow(Contents.of(node, source), path).rest:
                     return True
         return False
 

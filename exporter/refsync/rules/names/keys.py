@@ -4,11 +4,9 @@ import re
 import sys
 from collections.abc import Collection
 
-from refsync.errors import nearest
 from refsync.rules.names.index import Index, Trail, follow, steps
 from refsync.rules.names.past import Wrong, unknown
-from refsync.rules.spelling import is_compound, misspelt
-from refsync.schema.dialects import squash
+from refsync.spelling import is_compound, misspelt, nearest, squash
 
 _ENDINGS = frozenset(
     """

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from refsync.errors import nearest
 from refsync.rules.names.index import Index, steps
+from refsync.spelling import nearest
 
 
 class Wrong(NamedTuple):

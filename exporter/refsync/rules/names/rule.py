@@ -10,8 +10,8 @@ from refsync.rules.names.index import steps
 from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key
 from refsync.rules.names.past import Past, Wrong
 from refsync.rules.names.variables import VARIABLE, wrong_variable
-from refsync.rules.spelling import is_compound
 from refsync.rules.subject import files_in, is_anothers
+from refsync.spelling import is_compound
 
 RULE = "unknown-name"
 

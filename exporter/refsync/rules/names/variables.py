@@ -2,11 +2,10 @@
 
 import re
 
-from refsync.errors import nearest
+from refsync.model.contents import Contents
 from refsync.rules.names.index import Index
 from refsync.rules.names.past import Wrong, unknown
-from refsync.rules.slots import Slot
-from refsync.rules.spelling import misspelt
+from refsync.spelling import misspelt, nearest
 
 # Not a part of a file name or of a family such as APP_* and APP_<KEY>, and not a member, as of `secrets`.
 VARIABLE = re.compile(
@@ -43,7 +42,7 @@ def wrong_variable(name: str, index: Index) -> Wrong | None:
 def _holds_keys(entry: dict[str, object], source: dict[str, object]) -> bool:
     """A map's keys can be set one by one, after a delimiter."""
     schema = entry.get("schema")
-    possible = Slot.of(schema, source).possible if isinstance(schema, dict) else []
+    possible = Contents.of(schema, source).possible if isinstance(schema, dict) else []
     return any("object" in (shape.types or ()) and not shape.properties for shape in possible)
 
 

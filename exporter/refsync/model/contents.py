@@ -1,23 +1,39 @@
-"""What may stand at one place in a document, in any of its schema's alternatives."""
+"""What a value may hold, in any of its schema's alternatives."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from refsync.model.names import ANY_KEY, Step
 from refsync.schema.keywords import ANNOTATIONS, REMOTE, Node
-from refsync.schema.shape import Shape
+from refsync.schema.shape import Shape, Value
 
 
-class Slot:
+def inside(shape: Shape) -> Iterator[tuple[Step, Node, str]]:
+    """The keys, map values and list items of one shape, each with the pattern that its name must match."""
+    for key, node in shape.properties.items():
+        yield Step("key", key), node, ""
+    for pattern, node in shape.patterns.items():
+        if node not in (True, {}):
+            yield Step("any", ANY_KEY), node, pattern
+    if isinstance(additional := shape.additional, dict) and additional:
+        yield Step("any", ANY_KEY), additional, ""
+    for index, node in enumerate(shape.prefix):
+        yield Step("item", f"[{index}]"), node, ""
+    if isinstance(items := shape.items, dict) and items:
+        yield Step("item", "[]"), items, ""
+
+
+class Contents:
     """Alternatives are pooled: whatever one of them allows is allowed, since examples are fragments."""
 
     def __init__(self, shapes: list[Shape]) -> None:
         # A recursive union would otherwise double the list at each level.
         self.shapes = list({tuple(map(id, shape.parts)): shape for shape in shapes}.values())
-        self._children: dict[str, Slot | None] = {}
+        self._children: dict[str, Contents | None] = {}
 
     @classmethod
-    def of(cls, node: Node, source: Mapping[str, Any]) -> "Slot":
+    def of(cls, node: Node, source: Mapping[str, Any]) -> "Contents":
         return cls([Shape.of(node, source)])
 
     @cached_property
@@ -28,20 +44,46 @@ class Slot:
     def named(self) -> frozenset[str]:
         return frozenset(key for shape in self.possible for key in shape.properties)
 
-    def child(self, key: str) -> "Slot | None":
+    def members(self) -> dict[Step, "Contents"]:
+        """What is inside the value, in its author's order. A key that may never be set is left out."""
+        found: dict[Step, list[Shape]] = {}
+        for shape in self.possible:
+            for step, node, _ in () if shape.is_leaf else inside(shape):
+                if node is not False:
+                    found.setdefault(step, []).append(shape.view(node))
+        return {step: Contents(shapes) for step, shapes in found.items()}
+
+    @cached_property
+    def values(self) -> tuple[Value, ...] | None:
+        """Every value but null that is allowed, or None if the schema does not list them all."""
+        found: list[Value] = []
+        seen: set[int] = set()
+        waiting = list(self.shapes)
+        for shape in waiting:  # grows as it goes
+            if shape.values is not None:
+                found += shape.values
+            elif shape.choices:
+                nodes = [node for node in shape.choices[0][1] if id(node) not in seen]
+                seen.update(map(id, nodes))
+                waiting += map(shape.view, nodes)
+            elif not shape.never and shape.types != ["null"]:
+                return None
+        return tuple(each for each in found if each.value is not None) or None
+
+    def child(self, key: str) -> "Contents | None":
         """None unless the key is named, or its value is described as a map's."""
         if key not in self._children:
             found = [each for shape in self.shapes for each in shape.child(key)]
             if key not in self.named and all(each.keywords.keys() <= ANNOTATIONS for each in found):
                 is_pattern = any(shape.patterns and shape.additional is False for shape in self.possible)
                 found = found if is_pattern else []
-            self._children[key] = Slot(found) if found else None
+            self._children[key] = Contents(found) if found else None
         return self._children[key]
 
-    def item(self, index: int) -> "Slot | None":
+    def item(self, index: int) -> "Contents | None":
         nodes = [(s, s.prefix[index] if index < len(s.prefix) else s.items) for s in self.possible]
         found = [shape.view(node) for shape, node in nodes if node is not None]
-        return Slot(found) if found else None
+        return Contents(found) if found else None
 
     @cached_property
     def closed(self) -> bool:

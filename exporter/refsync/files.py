@@ -1,0 +1,73 @@
+"""The project's files, and the patterns by which a manifest picks among them."""
+
+import os
+import posixpath
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+_INSTALLED = frozenset({"node_modules", "__pycache__", "site-packages"})
+_BUILT = frozenset({"build", "dist", "target", "_build", "_site"})
+
+
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    """Patterns start at the manifest, and a folder stands for all that is in it. `path` need not exist."""
+    return any(path == pattern or _spec(pattern).match_file(path) for pattern in map(_normal, patterns))
+
+
+def matching(root: Path, patterns: Iterable[str]) -> list[str]:
+    """The files that match, sorted. A hidden or installed folder is entered only if a pattern names it."""
+    found = set()
+    for pattern in map(_normal, patterns):
+        if (root / pattern).is_file():  # whatever brackets its name has
+            found.add(pattern)
+            continue
+        start = posixpath.dirname(re.split(r"[*?\[]", pattern + "/")[0])
+        files = _walk(root, start, _INSTALLED, named=pattern.split("/"))
+        found.update(path for path in files if matches(path, [pattern]))
+    return sorted(found)
+
+
+def repository_files(root: Path) -> list[str]:
+    """The files that git does not ignore, sorted. Without git, all but the installed and built ones."""
+    try:
+        listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
+    except OSError:
+        listed = b""
+    paths = os.fsdecode(listed).split("\0") if listed else _walk(root, "", _INSTALLED | _BUILT, [".github"])
+    own = (path for path in paths if _INSTALLED.isdisjoint(path.split("/")))
+    return sorted({path for path in own if os.path.isfile(os.path.join(root, path))})
+
+
+def git(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    environment = dict(os.environ)
+    if "GIT_WORK_TREE" not in environment:
+        # A hook sets it, and git would then take the manifest's folder for the top of the work tree.
+        environment.pop("GIT_DIR", None)
+    return subprocess.run(
+        ["git", *arguments], cwd=root, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+    )
+
+
+def _walk(root: Path, start: str, skipped: frozenset[str], named: list[str]) -> Iterator[str]:
+    for folder, folders, names in os.walk(root / start):
+        if "pyvenv.cfg" in names:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if name in named or not (name[0] == "." or name in skipped)]
+        above = Path(os.path.relpath(folder, root)).as_posix()
+        yield from (posixpath.normpath(f"{above}/{n}") for n in names if os.path.isfile(f"{folder}/{n}"))
+
+
+@lru_cache(maxsize=1024)
+def _normal(pattern: str) -> str:
+    return posixpath.normpath(pattern.replace("\\", "/"))
+
+
+@lru_cache(maxsize=1024)
+def _spec(pattern: str) -> GitIgnoreSpec:
+    return GitIgnoreSpec.from_lines(["*" if pattern == "." else f"/{pattern}"])

@@ -1,0 +1,34 @@
+"""Settings: one schema, whose keys are the items."""
+
+from dataclasses import dataclass
+
+from refsync.kinds.common import contents, source_facts
+from refsync.model.dataset import StoredSource
+from refsync.model.items import schema_facts
+from refsync.model.sources import Source
+from refsync.schema.keywords import Node
+
+
+class Stored(StoredSource, total=False):
+    schema: Node
+    syntax: str
+    coerces: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ConfigSource(Source):
+    schema: Node
+    syntax: str | None
+    """Of the subject's config files, if it is known."""
+    coerces: bool
+    """The subject converts values, so that "8" passes for an integer."""
+
+
+def resolve(name: str, stored: Stored) -> ConfigSource:
+    schema = stored.get("schema", True)
+    return ConfigSource(
+        **source_facts(name, stored, **schema_facts(contents(schema, stored))),
+        schema=schema,
+        syntax=stored.get("syntax"),
+        coerces=stored.get("coerces", False),
+    )

@@ -1,0 +1,86 @@
+"""Environment variables."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Required, TypedDict
+
+from refsync.kinds.common import entry_facts, in_order, source_facts
+from refsync.model.dataset import StoredEntry, StoredSource
+from refsync.model.items import Item
+from refsync.model.sources import Source
+from refsync.schema.keywords import Node
+
+
+class StoredVariable(StoredEntry, total=False):
+    schema: Node
+    required: bool
+    secret: bool
+    env_only: bool
+    setting: str
+    aliases: list[str]
+    alias_of: str
+    read_in: list[str]
+
+
+class StoredRead(TypedDict):
+    file: str
+    key: str
+
+
+class Stored(StoredSource, total=False):
+    entries: Required[list[StoredVariable]]
+    prefixes: list[str]
+    closed: bool
+    dynamic: list[StoredRead]
+    sets: list[str]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Variable(Item):
+    secret: bool
+    env_only: bool
+    """The settings class refuses it in a `.env` file."""
+    setting: str
+    """The dotted key that it sets."""
+    alias_of: str
+    """The variable that is read first, when this one is another name for it."""
+
+
+class ComputedRead(NamedTuple):
+    """A read whose name is known only at run time."""
+
+    file: str
+    expression: str
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EnvSource(Source):
+    prefixes: tuple[str, ...]
+    closed: bool
+    """The settings class refuses a `.env` file that sets a variable it does not declare."""
+    computed: tuple[ComputedRead, ...]
+    sets: frozenset[str]
+    """The variables that the subject sets for its children."""
+
+
+def resolve(name: str, stored: Stored) -> EnvSource:
+    variables = (
+        Variable(
+            **entry_facts(entry, stored, entry.get("schema")),
+            role="variable",
+            required=entry.get("required", False),
+            aliases=tuple(entry.get("aliases", ())),
+            origin=tuple(entry.get("read_in", ())),
+            secret=entry.get("secret", False),
+            env_only=entry.get("env_only", False),
+            setting=entry.get("setting", ""),
+            alias_of=entry.get("alias_of", ""),
+        )
+        for entry in in_order(stored["entries"], stored)
+    )
+    return EnvSource(
+        **source_facts(name, stored, variables),
+        prefixes=tuple(stored.get("prefixes", ())),
+        closed=stored.get("closed", False),
+        computed=tuple(ComputedRead(read["file"], read["key"]) for read in stored.get("dynamic", ())),
+        sets=frozenset(stored.get("sets", ())),
+    )

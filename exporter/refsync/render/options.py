@@ -1,0 +1,22 @@
+"""How a source is shown. A page, a region and `refsync render` take the same options."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+CHOICES = {
+    "dialect": ("markdown", "mdx", "vitepress", "myst"),
+    "layout": ("sections", "table"),
+    "order": ("source", "name"),
+    "anchors": ("full", "plain"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    only: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    dialect: str | None = None
+    """None leaves it to the file's suffix."""
+    layout: str = "sections"
+    order: str = "source"
+    anchors: str = "full"
