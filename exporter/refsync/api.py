@@ -9,18 +9,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from refsync.documents import read_text
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.kinds import resolve
-from refsync.model import dataset as datasets
-from refsync.model.dataset import Dataset
+from refsync.model import dataset
 from refsync.render.options import Options
 
 if TYPE_CHECKING:
     from refsync.diff import Change
     from refsync.manifest import Manifest
-    from refsync.plan.outputs import Plan
 
 __all__ = ["Finding", "RefsyncError", "Rendered", "Report", "build", "check", "diff", "init", "render"]
 
@@ -47,15 +44,15 @@ def build(manifest: str | Path = ".", *, progress: Progress | None = None) -> Re
     """Write every output, then check the prose. `manifest` is the file, or a folder in its project."""
     from refsync.plan.disk import write
     from refsync.plan.leftovers import leftovers
+    from refsync.run import Run
 
-    loaded = _manifest(manifest)
-    dataset, plan, report = _planned(loaded, progress)
-    if plan.lost_names:
-        raise RefsyncError("\n".join(f"{f.path}:{f.line}: {f.message} {f.remedy}" for f in plan.lost_names))
-    written = write(loaded, plan.outputs)
-    left = [f"{each.path}: {each.message} {each.remedy}" for each in leftovers(loaded, plan.outputs)]
-    findings = report.findings + _stale_prose(loaded, dataset, plan, None)
-    return report._replace(findings=findings, warnings=report.warnings + left, written=written)
+    run = Run.read(loaded := _manifest(manifest), progress)
+    if lost := run.plan.lost_names:
+        raise RefsyncError("\n".join(f"{f.path}:{f.line}: {f.message} {f.remedy}" for f in lost))
+    written = write(loaded, run.plan.outputs)
+    left = [f"{each.path}: {each.message} {each.remedy}" for each in leftovers(loaded, run.plan.outputs)]
+    checked = run.check()
+    return Report(loaded.root, checked.findings, checked.warnings + left, list(run.plan.texts), written)
 
 
 def check(
@@ -66,29 +63,18 @@ def check(
     progress: Progress | None = None,
 ) -> Report:
     """Find drift and stale prose, and write nothing. `since` is a git ref whose lost names count too."""
+    from refsync.history import dataset_at
     from refsync.rules import check_prose
+    from refsync.run import Run, committed
 
-    loaded, earlier = _manifest(manifest), None
-    if since is not None:
-        from refsync.history import dataset_at
-
-        earlier = dataset_at(loaded, since)
+    loaded = _manifest(manifest)
+    earlier = None if since is None else resolve(dataset_at(loaded, since))
     if prose_only:
-        return Report(
-            loaded.root,
-            check_prose(
-                loaded, resolve(_committed(loaded)), {}, resolve(earlier) if earlier else None
-            ).findings,
-            [],
-            [],
-            [],
-        )
-    from refsync.plan.disk import drift
-    from refsync.plan.leftovers import leftovers
-
-    dataset, plan, report = _planned(loaded, progress)
-    drifted = [*drift(loaded, [] if plan.lost_names else plan.outputs), *leftovers(loaded, plan.outputs)]
-    return report._replace(findings=drifted + report.findings + _stale_prose(loaded, dataset, plan, earlier))
+        checked = check_prose(loaded, committed(loaded), {}, earlier)
+        return Report(loaded.root, checked.findings, checked.warnings, [], [])
+    run = Run.read(loaded, progress)
+    checked = run.check(earlier)
+    return Report(loaded.root, [*run.drift(), *checked.findings], checked.warnings, list(run.plan.texts), [])
 
 
 def render(
@@ -100,6 +86,11 @@ def render(
     format: str = "markdown",
     syntax: str | None = None,
     only: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    dialect: str = "markdown",
+    layout: str = "sections",
+    order: str = "source",
+    anchors: str = "full",
     templates: str | None = None,
 ) -> Rendered:
     """One source's page, or with `format="json"` its dataset. Paths are relative to the working directory."""
@@ -109,14 +100,15 @@ def render(
     spec = spec_for_target(kind, target, command)._replace(syntax=syntax)
     reading = read_source(spec, Subject(Path.cwd(), python))
     warnings = [*reading.warnings, *(f"{f.path}:{f.line}: {f.message}" for f in reading.findings)]
-    dataset = datasets.assemble({kind: reading.source})
+    stored = dataset.assemble({kind: reading.source})
     if format == "json":
-        return Rendered(datasets.dumps(dataset), warnings)
+        return Rendered(dataset.dumps(stored), warnings)
     from refsync.render.renderer import Renderer
 
-    return Rendered(
-        Renderer(resolve(dataset), Path.cwd(), templates).page(kind, "", Options(only=only)) + "\n", warnings
+    options = Options(
+        only=only, exclude=exclude, dialect=dialect, layout=layout, order=order, anchors=anchors
     )
+    return Rendered(Renderer(resolve(stored), Path.cwd(), templates).page(kind, "", options) + "\n", warnings)
 
 
 def diff(
@@ -125,10 +117,11 @@ def diff(
     """How the program differs from the dataset committed at `base`: the latest tag, else HEAD."""
     from refsync.diff import compare
     from refsync.history import dataset_at, default_base
+    from refsync.run import Run
 
     loaded = _manifest(manifest)
-    earlier = dataset_at(loaded, base or default_base(loaded))
-    return compare(resolve(earlier), resolve(_read(loaded, progress)[0]))
+    earlier = resolve(dataset_at(loaded, base or default_base(loaded)))
+    return compare(earlier, Run.read(loaded, progress).model)
 
 
 def init(folder: str | Path = ".") -> Path:
@@ -149,56 +142,3 @@ def _manifest(path: str | Path) -> Manifest:
     from refsync.manifest import find_manifest, load_manifest
 
     return load_manifest(find_manifest(Path(path).resolve()) if Path(path).is_dir() else Path(path))
-
-
-def _read(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, list[Finding], list[str]]:
-    from refsync.readers import read_sources, spec_problem
-
-    for name, spec in manifest.sources.items():
-        if problem := spec_problem(spec):
-            raise manifest.file.error(["sources", name, problem[0]], problem[1])
-    waiting = list(manifest.sources)
-
-    def finished(name: str | None) -> None:
-        waiting[:] = [each for each in waiting if each != name]
-        if progress:
-            progress(waiting)
-
-    finished(None)
-    readings = read_sources(list(manifest.sources.values()), manifest.subject, finished)
-    findings = [
-        f for each in readings.values() for f in each.findings if f.rule not in manifest.prose.disable
-    ]
-    warnings = [warning for each in readings.values() for warning in each.warnings]
-    return datasets.assemble({name: each.source for name, each in readings.items()}), findings, warnings
-
-
-def _planned(manifest: Manifest, progress: Progress | None) -> tuple[Dataset, Plan, Report]:
-    """The one plan that `build` writes and `check` compares, with what reading the sources brought up."""
-    from refsync.plan.filling import unmarked
-    from refsync.plan.outputs import plan
-
-    dataset, findings, warnings = _read(manifest, progress)
-    planned = plan(manifest, resolve(dataset))
-    warnings += unmarked(manifest, planned.texts)
-    return dataset, planned, Report(manifest.root, findings, warnings, list(planned.texts), [])
-
-
-def _stale_prose(manifest: Manifest, dataset: Dataset, plan: Plan, earlier: Dataset | None) -> list[Finding]:
-    from refsync.rules import check_prose
-
-    found = check_prose(
-        manifest, resolve(dataset), plan.texts, resolve(earlier) if earlier else None
-    ).findings
-    lines = {(each.rule, each.path, each.line) for each in found}
-    found += [each for each in plan.lost_names if (each.rule, each.path, each.line) not in lines]
-    return sorted(found, key=lambda each: (each.path, each.line))
-
-
-def _committed(manifest: Manifest) -> Dataset:
-    path = manifest.root_dataset
-    if not manifest.sources or path is None:
-        return datasets.assemble({})
-    if not (manifest.root / path).exists():
-        raise RefsyncError(f"{path}: there is no dataset to check against. Run `{manifest.repair}` first.")
-    return datasets.loads(read_text(manifest.root / path, path), path)

@@ -5,107 +5,178 @@ import io
 import os
 import signal
 import sys
-from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-from refsync import api
-from refsync.arguments import parse
+import click
+
+from refsync import __version__, api
 from refsync.errors import RefsyncError
+from refsync.kinds import KINDS
+from refsync.render.options import CHOICES
+from refsync.reports import FORMATS, count
+
+_SCHEMAS = Path(__file__).with_name("formats")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    # What follows `--` is another program's command line.
-    split = words.index("--") if "--" in words and words[0] == "render" else len(words)
-    arguments = parse(words[:split])
-    arguments.program = words[split + 1 :]
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that sources' programs are stopped too
-    gc.set_threshold(200_000)  # a run builds many objects and frees few
+    """The exit status. `--help`, `--version` and a wrong command line raise SystemExit instead."""
+    statuses: list[int] = []
     try:
-        status = _COMMANDS[arguments.command](arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
-    except (RefsyncError, OSError) as error:
-        _show_progress(())
-        print(f"refsync: error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        _show_progress(())
-        return 128 + signal.SIGINT
-    gc.freeze()  # spares the exit a last collection
-    return status
+        refsync.main(argv, "refsync", obj=statuses)
+    except SystemExit:
+        if not statuses:
+            raise
+    return statuses[0]
 
 
-def _build(arguments: Namespace) -> int:
-    report = api.build(arguments.manifest or ".", progress=_show_progress)
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Keeps the words after `--` apart for `render`, and takes the start of a long flag for the flag."""
+        split = args.index("--") if "--" in args else len(args)
+        flags = [flag for each in self.get_params(ctx) for flag in each.opts]
+        words = []
+        for word in args[:split]:
+            start, equals, value = word.partition("=")
+            meant = [flag for flag in flags if start.startswith("--") and flag.startswith(start)]
+            words.append(meant[0] + equals + value if len(meant) == 1 else word)
+        ctx.meta["program"] = args[split + 1 :]
+        return super().parse_args(ctx, words if self.name == "render" else words + args[split:])
+
+    def invoke(self, ctx: click.Context) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # so that sources' programs stop too
+            if signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN:
+                signal.signal(number, signal.default_int_handler)
+        gc.set_threshold(200_000)  # a run builds many objects and frees few
+        try:
+            status = super().invoke(ctx) or 0
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = 128 + signal.SIGPIPE
+        except (RefsyncError, OSError) as error:
+            _show_progress(())
+            print(f"refsync: error: {error}", file=sys.stderr)
+            status = 2
+        except KeyboardInterrupt:
+            _show_progress(())
+            status = 128 + signal.SIGINT
+        gc.freeze()  # spares the exit a last collection
+        ctx.obj.append(status)
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit status: 0 clean; 1 drift, findings or a breaking change; 2 could not run.",
+)
+@click.version_option(__version__, message="%(prog)s %(version)s", help="Print the version.")
+def refsync() -> None:
+    """Generate reference docs from a program, and fail when any page disagrees with the code."""
+
+
+refsync.command_class = _Command
+
+
+def _choice(flag: str, choices: Sequence[str], about: str) -> Callable[[Any], Any]:
+    return click.option(flag, type=click.Choice(choices), default=choices[0], show_default=True, help=about)
+
+
+_manifest = click.option(
+    "--manifest", metavar="FILE", help="The manifest. By default, reference.yaml here or in a folder above."
+)
+
+
+@refsync.command()
+@_manifest
+def build(manifest: str | None) -> int:
+    """Write every output of the manifest, then report prose findings."""
+    report = api.build(manifest or ".", progress=_show_progress)
     for path in report.written:
         print(f"wrote {os.path.relpath(report.root / path)}")
-    summary = f"{len(report.written)} of {_count(len(report.outputs), 'output')} changed"
-    return _report(report, "text", f"{summary}; {_count(len(report.findings), 'finding')}.")
-
-
-def _check(arguments: Namespace) -> int:
-    report = api.check(
-        arguments.manifest or ".",
-        prose_only=arguments.prose_only,
-        since=arguments.since,
-        progress=_show_progress,
+    return _report(
+        report, "text", f"{len(report.written)} of {count(len(report.outputs), 'output')} changed; "
     )
-    in_sync = (
-        f"{_count(len(report.outputs), 'output')} in sync; " if report.outputs and not report.findings else ""
-    )
-    return _report(report, arguments.format, f"{in_sync}{_count(len(report.findings), 'finding')}.")
 
 
-def _render(arguments: Namespace) -> int:
-    rendered = api.render(
-        arguments.kind,
-        arguments.target,
-        command=arguments.program,
-        python=arguments.python,
-        format=arguments.format,
-        syntax=arguments.syntax,
-        only=arguments.only or (),
-        templates=arguments.templates,
-    )
+@refsync.command()
+@_manifest
+@_choice("--format", list(FORMATS), "How to report.")
+@click.option("--prose-only", is_flag=True, help="Use the committed dataset; start no program.")
+@click.option("--since", metavar="REF", help="Also flag names that the dataset has lost since this git ref.")
+def check(manifest: str | None, format: str, **options: Any) -> int:
+    """Report drift and prose findings. Writes nothing."""
+    report = api.check(manifest or ".", progress=_show_progress, **options)
+    in_sync = report.outputs and not report.findings
+    return _report(report, format, f"{count(len(report.outputs), 'output')} in sync; " if in_sync else "")
+
+
+@refsync.command()
+@click.argument("kind", type=click.Choice(list(KINDS)), metavar="KIND")
+@click.argument("target", required=False)
+@click.option("--python", metavar="PATH", help="The subject's interpreter.")
+@_choice("--format", ["markdown", "json"], "Whether to print the page or the dataset.")
+@click.option("--syntax", type=click.Choice(["toml", "yaml", "json"]), help="The syntax of config examples.")
+@click.option("--only", multiple=True, metavar="NAME", help="Show this name and what is below it.")
+@click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this name and what is below it.")
+@_choice("--dialect", CHOICES["dialect"], "The site builder to write for.")
+@_choice("--layout", CHOICES["layout"], "A heading for each entry, or a compact table.")
+@_choice("--order", CHOICES["order"], "The author's order, or the alphabet's.")
+@_choice("--anchors", CHOICES["anchors"], "With `plain`, also give anchors such as `#port`.")
+@click.option("--templates", metavar="DIR", help="Templates that override the built-in layout.")
+@click.pass_context
+def render(ctx: click.Context, /, **options: Any) -> None:
+    """Print one source's page or dataset, without a manifest.
+
+    TARGET is a file, a folder to scan, `module:attribute` or a URL. To read a program, give its command
+    after `--` instead.
+    """
+    rendered = api.render(command=ctx.meta["program"], **options)
     _warn(rendered.warnings)
     sys.stdout.write(rendered.text)
-    return 0
 
 
-def _diff(arguments: Namespace) -> int:
+@refsync.command()
+@click.argument("base", required=False)
+@_manifest
+@_choice("--format", ["text", "markdown", "json"], "How to report.")
+def diff(base: str | None, manifest: str | None, format: str) -> int:
+    """List what changed since a commit, and what of that breaks users.
+
+    BASE is a git ref. By default it is the latest tag, else HEAD.
+    """
     from refsync.diff import report
 
-    changes = api.diff(arguments.base, arguments.manifest or ".", progress=_show_progress)
-    print(report(changes, arguments.format).rstrip("\n"))
+    changes = api.diff(base, manifest or ".", progress=_show_progress)
+    print(report(changes, format).rstrip("\n"))
     return int(any(change.breaking for change in changes))
 
 
-def _init(arguments: Namespace) -> int:
+@refsync.command()
+def init() -> None:
+    """Look at the project and write a working reference.yaml."""
     print(f"wrote {api.init()}\nRead it, then run `refsync build`.")
-    return 0
 
 
-def _schema(arguments: Namespace) -> int:
-    sys.stdout.write(
-        (Path(__file__).with_name("formats") / f"{arguments.name}.schema.json").read_text("utf-8")
-    )
-    return 0
+@refsync.command()
+@click.argument(
+    "format",
+    type=click.Choice(sorted(path.name.split(".")[0] for path in _SCHEMAS.iterdir())),
+    metavar="FORMAT",
+)
+def schema(format: str) -> None:
+    """Print the JSON Schema of one of refsync's formats."""
+    sys.stdout.write((_SCHEMAS / f"{format}.schema.json").read_text("utf-8"))
 
 
-def _report(report: api.Report, form: str, summary: str) -> int:
-    from refsync.reports import FORMATS
-
+def _report(report: api.Report, format: str, lead: str) -> int:
     _warn(report.warnings)
-    sys.stdout.write(FORMATS[form](report.findings, report.root))
-    if form != "json":
-        print(summary)
+    sys.stdout.write(FORMATS[format](report.findings, report.root))
+    if format != "json":
+        print(f"{lead}{count(len(report.findings), 'finding')}.")
     return int(bool(report.findings))
 
 
@@ -116,23 +187,5 @@ def _warn(warnings: Sequence[str]) -> None:
 
 def _show_progress(waiting: Sequence[str]) -> None:
     if sys.stderr.isatty():
-        print(
-            "\r\x1b[K" + (f"reading {', '.join(waiting)}"[:78] if waiting else ""),
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
-
-
-_COMMANDS: dict[str, Callable[[Namespace], int]] = {
-    "build": _build,
-    "check": _check,
-    "render": _render,
-    "diff": _diff,
-    "init": _init,
-    "schema": _schema,
-}
+        line = f"reading {', '.join(waiting)}"[:78] if waiting else ""
+        print("\r\x1b[K" + line, end="", file=sys.stderr, flush=True)

@@ -154,7 +154,7 @@ def _page(file: TypedFile, root: Path, index: int) -> Page:
     options = {field.name: keys[field.name] for field in fields(Options) if field.name in keys}
     if not keys["output"].lower().endswith(".mdx"):
         options.setdefault("dialect", file.value.get("dialect"))
-    own = {key: paths.get(key, value) for key, value in keys.items() if key not in options}
+    own: dict[str, Any] = {key: paths.get(key, value) for key, value in keys.items() if key not in options}
     return Page(**own, options=Options(**options))
 
 

@@ -38,6 +38,10 @@ def as_github(findings: Sequence[Finding], root: Path) -> str:
     )
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
 def _data(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 

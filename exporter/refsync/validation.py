@@ -25,17 +25,23 @@ class TypedFile:
         self.shown = shown
         self.text = read_text(path, shown)
         self.value: Any = _without_blanks(parse(self.text, "yaml", shown))
-        schema = json.loads((FORMATS / f"{format_name}.schema.json").read_bytes())
-        errors = list(Draft202012Validator(schema, registry=Registry()).iter_errors(self.value))
-        # A misspelt key also leaves a required one missing; the spelling is the cause.
-        if error := best_match([e for e in errors if e.validator == "additionalProperties"] or errors):
-            raise self.error(*_explain(error))
+        if problem := problem_in(self.value, format_name):
+            raise self.error(*problem)
 
     def line(self, path: Sequence[str | int]) -> int:
         return line_of(self.text, path)
 
     def error(self, path: Sequence[str | int], message: str) -> RefsyncError:
         return RefsyncError(f"{self.shown}:{self.line(path)}: {message}")
+
+
+def problem_in(value: Any, format_name: str) -> tuple[list[str | int], str] | None:
+    """Where a value breaks `formats/NAME.schema.json`, and how."""
+    schema = json.loads((FORMATS / f"{format_name}.schema.json").read_bytes())
+    errors = list(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
+    # A misspelt key also leaves a required one missing; the spelling is the cause.
+    error = best_match([e for e in errors if e.validator == "additionalProperties"] or errors)
+    return _explain(error) if error else None
 
 
 def _without_blanks(value: Any) -> Any:

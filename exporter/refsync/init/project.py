@@ -2,12 +2,12 @@
 
 import os
 import re
-import subprocess
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
+from refsync.files import repository_files
 from refsync.readers.spec import Subject
 
 _SKIPPED = re.compile(
@@ -27,7 +27,7 @@ class Project(NamedTuple):
 
     @classmethod
     def read(cls, root: Path) -> Self:
-        listed = [path for path in _tracked(root) or _walked(root) if not _is_skipped(root, path)]
+        listed = [path for path in map(PurePosixPath, repository_files(root)) if not _is_skipped(root, path)]
         venv = next((name for name in _VENVS if (root / name / "bin/python").exists()), _VENVS[0])
         python = None if venv == _VENVS[0] else f"{venv}/bin/python"
         return cls(root, sorted(listed, key=lambda path: (len(path.parts), path)), Subject(root, python))
@@ -43,26 +43,6 @@ class Project(NamedTuple):
         return [path for path in self.files if path.name in names]
 
 
-def _tracked(root: Path) -> list[PurePosixPath]:
-    """Empty outside a repository, and where git is missing."""
-    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    try:
-        listing = subprocess.run(command, cwd=root, capture_output=True, stdin=subprocess.DEVNULL).stdout
-    except OSError:
-        return []
-    return [PurePosixPath(os.fsdecode(name)) for name in set(listing.split(b"\0")) if name]
-
-
-def _walked(root: Path) -> list[PurePosixPath]:
-    found: list[PurePosixPath] = []
-    for folder, below, names in os.walk(root):
-        below[:] = [
-            name for name in below if not _SKIPPED.fullmatch(name) and not _is_venv(Path(folder, name))
-        ]
-        found += [PurePosixPath(Path(folder, name).relative_to(root).as_posix()) for name in names]
-    return found
-
-
 def _is_venv(folder: Path) -> bool:
     return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
 
@@ -72,4 +52,4 @@ def _is_skipped(root: Path, path: PurePosixPath) -> bool:
         return True
     if _TEST_FILE.fullmatch(path.name) or any(map(_SKIPPED.fullmatch, path.parts[:-1])):
         return True
-    return any(_is_venv(root / folder) for folder in path.parents[:-1]) or not os.path.isfile(root / path)
+    return any(_is_venv(root / folder) for folder in path.parents[:-1])

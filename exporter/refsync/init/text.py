@@ -1,13 +1,16 @@
 """The proposed manifest, as commented YAML."""
 
-import json
+import io
 import os
 import re
+import sys
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from ruamel.yaml import YAML
 
 from refsync.findings import Finding
 from refsync.init.project import Project
@@ -26,7 +29,6 @@ _FOOTER = """
 # regions: [README.md]
 """
 _KEYS = ("kind", "file", "python", "command", "scan", "program", "env")
-_PLAIN = re.compile(r"(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z_][\w./-]*", re.ASCII | re.IGNORECASE)
 
 
 def manifest_text(project: Project, trials: Trials, findings: list[Finding]) -> str:
@@ -106,8 +108,9 @@ def _without_host(reason: str, root: Path) -> str:
 
 
 def _value(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key}: {_value(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, str):
-        return value if _PLAIN.fullmatch(value) else json.dumps(value, ensure_ascii=not value.isprintable())
-    return "[" + ", ".join(map(_value, value)) + "]"
+    """YAML on one line."""
+    yaml, stream = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style, yaml.width = True, sys.maxsize
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.dump({0: value}, stream)
+    return stream.getvalue().removeprefix("{0: ").removesuffix("}\n")

@@ -7,14 +7,11 @@ from typing import NamedTuple
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.init.candidate import Candidate
-from refsync.kinds import resolve
 from refsync.manifest import NAME, load_manifest
-from refsync.model.dataset import assemble
-from refsync.plan.outputs import plan
 from refsync.readers.parallel import attempt_all
 from refsync.readers.scanned import is_standard
 from refsync.readers.spec import Reading, SourceSpec, Subject
-from refsync.rules import check_prose
+from refsync.run import Run
 
 TRIAL_SECONDS = 20
 MOST_WAYS = 3
@@ -96,7 +93,4 @@ def prose_findings(root: Path, draft: str, trials: Trials) -> list[Finding]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, NAME).write_text(draft, encoding="utf-8")
         manifest = load_manifest(Path(folder, NAME))._replace(root=root, subject=trials.subject)
-    dataset = assemble({each.spec.name: each.reading.source for each in trials.accepted})
-    pages = plan(manifest, resolve(dataset)).texts
-    found = [finding for each in trials.accepted for finding in each.reading.findings]
-    return [*found, *check_prose(manifest, resolve(dataset), pages).findings]
+    return Run(manifest, {each.spec.name: each.reading for each in trials.accepted}).check().findings

@@ -1,13 +1,13 @@
 """The root dataset as it is stored. `formats/dataset.schema.json` describes each key."""
 
 import json
-from collections.abc import Mapping
-from typing import Any, Literal, Required, TypedDict
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, Required, TypedDict, cast
 
 from refsync import __version__
 from refsync.documents import parse
 from refsync.errors import RefsyncError
-from refsync.schema.keywords import SCHEMA_MAPS, Node
+from refsync.schema.keywords import SCHEMA_MAPS, Node, malformed, shape_name, walk
 
 FORMAT = 1
 RELEASE = __version__.rpartition(".")[0]
@@ -75,18 +75,26 @@ def dumps(dataset: Dataset) -> str:
 
 
 def loads(text: str, shown: str) -> Dataset:
-    """A stored dataset. Only its frame is checked, to keep a commit hook quick."""
-    dataset: Dataset = parse(text, "json", shown)
+    """A stored dataset. It is checked here, so that no later stage has to doubt it."""
+    from refsync.validation import problem_in
+
+    dataset: Any = parse(text, "json", shown)
     match dataset:
         case {"format": int(version)} if version > FORMAT:
             raise RefsyncError(f"{shown}: format {version} needs a newer refsync; this one reads {FORMAT}")
-        case {"format": 1, "sources": dict(sources)} if all(map(_is_source, sources.values())):
-            return dataset
+        case {"format": 1, "sources": dict(sources)}:
+            fault = problem_in(dataset, "dataset")
+            if problem := fault[1] if fault else next(_broken_schemas(sources), None):
+                raise RefsyncError(f"{shown}: the dataset is damaged: {problem}")
+            return cast(Dataset, dataset)
     raise RefsyncError(f"{shown}: this is not a refsync dataset")
 
 
-def _is_source(source: Any) -> bool:
-    match source:
-        case {"kind": str(), "entries": list(entries)}:
-            return all(isinstance(entry, dict) and isinstance(entry.get("name"), str) for entry in entries)
-    return False
+def _broken_schemas(sources: dict[str, Any]) -> Iterator[str]:
+    for name, source in sources.items():
+        holders, shapes = [source, *source["entries"], *source.get("prompts", ())], source.get("shapes", {})
+        roots = [each[key] for each in holders for key in ("schema", "input", "output") if key in each]
+        for node in walk(*roots, *shapes.values()):
+            yield from filter(None, (malformed(keyword, value) for keyword, value in node.items()))
+            if (shape := shape_name(node)) and shape not in shapes:
+                yield f"`{name}` has no shape `{shape}`"

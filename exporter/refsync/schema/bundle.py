@@ -15,12 +15,6 @@ from refsync.spelling import squash
 
 _DEFINITIONS = ("$defs", "definitions")
 _STRUCTURE = keywords.STRUCTURE | {"$ref", "type", "enum"}
-_VALUE_TYPES: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(keywords.BOUNDS, (int | float, "a number")),
-    **dict.fromkeys(keywords.SCHEMA_MAPS | {"dependentRequired", keywords.SPELLINGS}, (dict, "an object")),
-    **dict.fromkeys(keywords.SCHEMA_LISTS | {"enum", "enumDescriptions", "required"}, (list, "a list")),
-    **dict.fromkeys(("$ref", "pattern", "format", keywords.REMOTE), (str, "a string")),
-}
 
 
 class Bundler:
@@ -167,17 +161,7 @@ class _Run:
         return names_a_class or (bool(place.pointer) and squash(title) == squash(place.pointer[-1]))
 
     def _well_formed(self, keyword: str, value: Any, place: Place) -> bool:
-        problem = ""
-        if keyword in _VALUE_TYPES and not isinstance(value, _VALUE_TYPES[keyword][0]):
-            problem = f"`{keyword}` must be {_VALUE_TYPES[keyword][1]}"
-        elif keyword == "type":
-            if not all(name in keywords.TYPES for name in (value if isinstance(value, list) else [value])):
-                problem = f"`type` cannot be {json.dumps(value)[:40]}; use {', '.join(keywords.TYPES)}"
-        elif keyword in ("required", "dependentRequired", keywords.SPELLINGS):
-            lists = [value] if keyword == "required" else value.values()
-            if not all(isinstance(names, list) and all(isinstance(n, str) for n in names) for names in lists):
-                problem = f"`{keyword}` must list strings"
-        if problem:
+        if problem := keywords.malformed(keyword, value):
             self._malformed(place.child(None, keyword), problem)
         return not problem
 

@@ -1,5 +1,6 @@
 """The JSON Schema keywords that a stored schema can hold, by role."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +32,27 @@ KNOWN = (STRUCTURE | BOUNDS | ANNOTATIONS).union(
     ("$ref", "type", "enum", "const", "required", "dependentRequired", "pattern", "uniqueItems"),
     (REMOTE, SPELLINGS),
 )
+_VALUE_TYPES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(BOUNDS, (int | float, "a number")),
+    **dict.fromkeys(SCHEMA_MAPS | {"dependentRequired", SPELLINGS}, (dict, "an object")),
+    **dict.fromkeys(SCHEMA_LISTS | {"enum", "enumDescriptions", "required"}, (list, "a list")),
+    **dict.fromkeys(("$ref", "pattern", "format", REMOTE), (str, "a string")),
+}
+
+
+def malformed(keyword: str, value: Any) -> str:
+    """What is wrong with a keyword's value, or nothing."""
+    if keyword in _VALUE_TYPES and not isinstance(value, _VALUE_TYPES[keyword][0]):
+        return f"`{keyword}` must be {_VALUE_TYPES[keyword][1]}"
+    if keyword == "type" and not all(
+        name in TYPES for name in (value if isinstance(value, list) else [value])
+    ):
+        return f"`type` cannot be {json.dumps(value)[:40]}; use {', '.join(TYPES)}"
+    if keyword in ("required", "dependentRequired", SPELLINGS):
+        lists = [value] if keyword == "required" else value.values()
+        if not all(isinstance(names, list) and all(isinstance(n, str) for n in names) for names in lists):
+            return f"`{keyword}` must list strings"
+    return ""
 
 
 def is_shown(keyword: str, value: Any) -> bool:

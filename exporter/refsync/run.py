@@ -1,0 +1,97 @@
+"""One run over a project: its sources read once, then planned, written and checked."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from refsync.documents import read_text
+from refsync.errors import RefsyncError
+from refsync.findings import Finding
+from refsync.kinds import resolve
+from refsync.manifest import Manifest
+from refsync.model import dataset
+from refsync.model.sources import Model
+from refsync.plan.disk import drift
+from refsync.plan.filling import unmarked
+from refsync.plan.leftovers import leftovers
+from refsync.plan.outputs import Plan, plan
+from refsync.readers import read_sources, spec_problem
+from refsync.readers.spec import Reading
+from refsync.rules import check_prose
+from refsync.rules.check import Checked
+
+
+@dataclass(frozen=True)
+class Run:
+    manifest: Manifest
+    readings: Mapping[str, Reading]
+
+    @classmethod
+    def read(cls, manifest: Manifest, progress: Callable[[Sequence[str]], None] | None) -> Self:
+        for name, spec in manifest.sources.items():
+            if problem := spec_problem(spec):
+                raise manifest.file.error(["sources", name, problem[0]], problem[1])
+        waiting = list(manifest.sources)
+
+        def finished(name: str | None) -> None:
+            waiting[:] = [each for each in waiting if each != name]
+            if progress:
+                progress(waiting)
+
+        finished(None)
+        return cls(manifest, read_sources(list(manifest.sources.values()), manifest.subject, finished))
+
+    @cached_property
+    def model(self) -> Model:
+        return resolve(dataset.assemble({name: each.source for name, each in self.readings.items()}))
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The one plan that `build` writes and `check` compares."""
+        return plan(self.manifest, self.model)
+
+    def check(self, since: Model | None = None) -> Checked:
+        """What the readers and the rules find."""
+        prose = check_prose(self.manifest, self.model, self.plan.texts, since)
+        readings, disabled = self.readings.values(), self.manifest.prose.disable
+        found = [finding for each in readings for finding in each.findings if finding.rule not in disabled]
+        places = {each[:3] for each in prose.findings}
+        in_pages = prose.findings + [each for each in self.plan.lost_names if each[:3] not in places]
+        warnings = [warning for each in readings for warning in each.warnings]
+        return Checked(
+            found + sorted(in_pages, key=lambda each: (each.path, each.line)),
+            prose.pages,
+            [*warnings, *unmarked(self.manifest, self.plan.texts), *prose.warnings],
+        )
+
+    def drift(self) -> Iterator[Finding]:
+        found = list(drift(self.manifest, [] if self.plan.lost_names else self.plan.outputs))
+        cause = self._other_release() if found else ""
+        yield from (each._replace(remedy=cause + each.remedy) for each in found)
+        yield from leftovers(self.manifest, self.plan.outputs)
+
+    def _other_release(self) -> str:
+        """A sentence for when nothing but the version of refsync explains a drift."""
+        from refsync.diff import compare
+
+        try:
+            before = committed(self.manifest)
+        except RefsyncError:  # the drift is then in the dataset itself
+            return ""
+        release = before.dataset.get("refsync", "0.1")
+        if release == dataset.RELEASE or compare(before, self.model):
+            return ""
+        return (
+            f"The program has not changed, only the refsync version: {release} wrote the committed files, "
+            f"and this is {dataset.RELEASE}. "
+        )
+
+
+def committed(manifest: Manifest) -> Model:
+    path = manifest.root_dataset
+    if not manifest.sources or path is None:
+        return resolve(dataset.assemble({}))
+    if not (manifest.root / path).exists():
+        raise RefsyncError(f"{path}: there is no dataset to check against. Run `{manifest.repair}` first.")
+    return resolve(dataset.loads(read_text(manifest.root / path, path), path))
