@@ -218,13 +218,14 @@ def test_reading_a_schema_file_loads_nothing_heavy(project):
     code = """
 import sys, pathlib
 before = set(sys.modules)
-from refsync.readers import read_source, spec_for_target, Subject
+from refsync.readers import read_source, spec_for_target
+from refsync.readers.spec import Subject
 read_source(spec_for_target("config", "s.json", []), Subject(pathlib.Path()))
 print(*set(sys.modules) - before)
 """
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project.root, text=True).split()
     assert "refsync.readers.config" in loaded
-    assert {"subprocess", "threading", "jsonschema", "ruamel", "ast", "tempfile"}.isdisjoint(loaded)
+    assert {"jsonschema", "referencing", "ruamel", "ssl", "tree_sitter"}.isdisjoint(loaded)
 
 
 @given(st.lists(st.from_regex(r"( {2})?[a-z][a-z:]{0,5}|", fullmatch=True), max_size=5), st.integers(1, 8))

@@ -113,7 +113,7 @@ def test_events_go_by_their_tag(sources, module_project, target):
 
 def test_fields_go_by_their_wire_names_with_their_docstrings(sources):
     ended, started = sources["Models"]["entries"]
-    assert list(ended["schema"]["properties"]) == ["cause", "eventKind", "runId", "wasQuick"]
+    assert list(ended["schema"]["properties"]) == ["runId", "eventKind", "cause", "wasQuick"]
     assert started["description"] == "A run began."
     assert started["schema"]["properties"]["runId"] == {"description": "The run.", "type": "string"}
     assert list(sources["Models"]["shapes"]) == ["Started"]

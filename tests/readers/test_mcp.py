@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refsync.errors import RefsyncError
-from refsync.model.dataset import assemble
 from refsync.readers.mcp.descriptors import describe
 
 SDK_SERVER = '''
@@ -247,7 +246,7 @@ def test_a_dangling_reference_costs_only_itself():
 
 @settings(max_examples=30)
 @given(st.integers(), st.booleans())
-def test_order_and_automatic_titles_change_nothing(seed, titled):
+def test_order_changes_only_the_order_and_automatic_titles_nothing(seed, titled):
     def tool(name, kind, titled):
         def title(text):
             return {"title": text} if titled else {}
@@ -264,7 +263,8 @@ def test_order_and_automatic_titles_change_nothing(seed, titled):
 
     def stored(titled, arrange):
         listing = {"tools": [tool("a", "integer", titled), tool("b", "string", titled)]}
-        return json.dumps(assemble({"it": describe(arrange(listing), "the server").source}))
+        source = describe(arrange(listing), "the server").source
+        return {key: value for key, value in source.items() if key != "order"}
 
     order = random.Random(seed)
     assert stored(titled, shuffled) == stored(False, dict)

@@ -17,7 +17,7 @@ from refsync.documents import MAX_BYTES
 from refsync.errors import RefsyncError
 
 _GRACE_SECONDS = 0.1
-_TAIL_BYTES, _TAIL_LINES, _TAIL_WIDTH = 8192, 8, 200
+_TAIL_BYTES, _TAIL_LINES, _TAIL_WIDTH = 1_000_000, 8, 200
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f]")
 
 
@@ -28,8 +28,9 @@ class Child:
         self, argv: Sequence[str], shown: str, cwd: Path, env: Mapping[str, str], timeout: float, listen: bool
     ) -> None:
         self.shown, self._timeout = shown, timeout
-        self._verdict = ""
-        self._stderr = b""
+        self._stopped_for = ""
+        self.stderr = b""
+        """The last megabyte of it."""
         self._received = 0
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ended = threading.Event()
@@ -60,18 +61,18 @@ class Child:
     def lines(self) -> Iterator[bytes]:
         """Its output, until it ends or is stopped."""
         partial: list[bytes] = []
-        while (chunk := self._chunks.get()) and not self._verdict:
+        while (chunk := self._chunks.get()) and not self._stopped_for:
             *whole, rest = chunk.split(b"\n")
             for line in whole:
                 yield b"".join([*partial, line])
                 partial = []
             partial.append(rest)
-        if not self._verdict and any(partial):
+        if not self._stopped_for and any(partial):
             yield b"".join(partial)
 
     def succeeded(self) -> bool:
         self._watcher.join()
-        return self._process.returncode == 0 and not self._verdict
+        return self._process.returncode == 0 and not self._stopped_for
 
     def stop(self) -> None:
         if not self._ended.is_set():
@@ -83,29 +84,29 @@ class Child:
         self.close_input()
 
     def failure(self, when: str = "", *, problem: str = "") -> RefsyncError:
-        """Stops the program. The error gives `problem`, or how it ended and `when`, then its last words."""
+        """Stops the program. The error gives `problem`, or how it ended and `when`, then its stderr."""
         self.stop()
         status = self._process.returncode
         ending = f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
-        message = f"{self.shown} {problem or (self._verdict or ending) + when}"
-        lines = _COLOUR.sub("", self._stderr.decode(errors="replace")).splitlines()
+        message = f"{self.shown} {problem or (self._stopped_for or ending) + when}"
+        lines = _COLOUR.sub("", self.stderr.decode(errors="replace")).splitlines()
         tail = [f"\n  {line[:_TAIL_WIDTH]}" for line in lines if line.strip()][-_TAIL_LINES:]
         return RefsyncError(message + (f"\nThe end of its stderr:{''.join(tail)}" if tail else ""))
 
     def _keep_stderr(self, chunk: bytes) -> None:
-        self._stderr = (self._stderr + chunk)[-_TAIL_BYTES:]
+        self.stderr = (self.stderr + chunk)[-_TAIL_BYTES:]
 
     def _keep_stdout(self, chunk: bytes) -> None:
         self._received += len(chunk)
         if self._received <= MAX_BYTES:
             self._chunks.put(chunk)
-        elif not self._verdict:
-            self._verdict = f"printed more than the limit of {MAX_BYTES // 1_000_000} MB"
+        elif not self._stopped_for:
+            self._stopped_for = f"printed more than the limit of {MAX_BYTES // 1_000_000} MB"
             self._signal(_descendants(self._process.pid), force=True)
 
     def _watch_clock(self) -> None:
         if not self._ended.wait(min(self._timeout, threading.TIMEOUT_MAX)):
-            self._verdict = f"timed out after {self._timeout:g} s (the source's `timeout`)"
+            self._stopped_for = f"timed out after {self._timeout:g} s (the source's `timeout`)"
             self.stop()
 
     def _watch_exit(self) -> None:

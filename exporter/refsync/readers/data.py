@@ -1,15 +1,13 @@
 """Any JSON-like value, for templates."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from refsync.documents import load
+from refsync.readers.programs import Programs
 from refsync.readers.spec import Reading, SourceSpec, Subject
 
-if TYPE_CHECKING:
-    from refsync.readers.programs import Programs
 
-
-def read(spec: SourceSpec, subject: Subject, programs: "Programs") -> Reading:
+def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     if spec.file:
         value = load(subject.root / spec.file, spec.file)
     else:

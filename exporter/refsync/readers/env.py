@@ -4,9 +4,10 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
-from refsync.readers.entries import Entry, add_generated, by_name, compact, opened, used_shapes
+from refsync.readers.entries import Entry, by_name, compact
 from refsync.readers.programs import Programs
 from refsync.readers.scanned import is_standard, scanned_entries
+from refsync.readers.schemas import add_generated, opened, used_shapes
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.readers.targets import similar_path
 from refsync.schema.bundle import Bundler

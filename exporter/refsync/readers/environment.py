@@ -102,7 +102,7 @@ def _search_path(python: Path) -> str:
     return os.pathsep.join([str(python.parent), *os.get_exec_path()])
 
 
-def host_eraser(root: Path, python: Path, scratch: Path) -> Callable[[str], str]:
+def path_rewriter(root: Path, python: Path, scratch: Path) -> Callable[[str], str]:
     """A function that writes this machine's paths in a text as they would read on any other."""
     names = {os.path.expanduser("~"): "~", str(root.absolute()): "."}
     if (python.parent.parent / "pyvenv.cfg").exists():
@@ -120,8 +120,8 @@ def host_eraser(root: Path, python: Path, scratch: Path) -> Callable[[str], str]
     )
     names |= {"home": "~", "tmp": "$TMPDIR", _USER: "$USER"}
 
-    def erase(text: str) -> str:
+    def rewrite(text: str) -> str:
         may_match = os.sep in text or _USER in text
         return path.sub(lambda match: names[match[1] or match[0]], text) if may_match else text
 
-    return erase
+    return rewrite

@@ -1,24 +1,22 @@
 """Events: the members of a union, each under the value of its tag."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from refsync.errors import RefsyncError
-from refsync.readers.entries import Entry, by_name, compact, dedent, opened, used_shapes
-from refsync.readers.schemas import fetch_schema
+from refsync.readers.entries import Entry, compact, dedent, stored_entries
+from refsync.readers.programs import Programs
+from refsync.readers.schemas import fetch_schema, opened, used_shapes
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.schema.keywords import Node
 from refsync.schema.shape import Shape
-
-if TYPE_CHECKING:
-    from refsync.readers.programs import Programs
 
 _USUAL_TAGS = ("type", "event", "event_type", "eventType", "kind", "event_name", "name", "method")
 
 Member = tuple[Node, Shape]
 
 
-def read(spec: SourceSpec, subject: Subject, programs: "Programs") -> Reading:
+def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     schema, bundler, facts = fetch_schema(spec, subject, programs)
     members = list(_members(schema, Shape(schema, bundler.shapes), set()))
     records = [shape for _, shape in members if shape.values is None]
@@ -31,9 +29,9 @@ def read(spec: SourceSpec, subject: Subject, programs: "Programs") -> Reading:
         raise RefsyncError(
             f"{spec.python or spec.file or 'the schema'} holds no events: give a union or an enum"
         )
-    entries = by_name(map(_merged, found.values()))
+    entries = [_merged(variants) for variants in found.values()]
     shapes = used_shapes(bundler, [entry["schema"] for entry in entries if "schema" in entry])
-    source = {"kind": "events", "entries": entries, "tag": tag, "shapes": shapes}
+    source = {"kind": "events", **stored_entries(entries), "tag": tag, "shapes": shapes}
     return Reading(compact(source), warnings=[*facts.get("warnings", ()), *bundler.warnings])
 
 

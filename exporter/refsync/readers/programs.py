@@ -12,7 +12,7 @@ from typing import Any, Self
 from refsync.documents import load, parse
 from refsync.errors import RefsyncError
 from refsync.readers.child import Child
-from refsync.readers.environment import fixed_environment, host_eraser, interpreter
+from refsync.readers.environment import fixed_environment, interpreter, path_rewriter
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.readers.substitutions import map_strings
 
@@ -80,7 +80,8 @@ class Programs:
         return dict(self.without_host(answer))
 
     def without_host(self, value: Any) -> Any:
-        return map_strings(value, host_eraser(self._subject.root, interpreter(self._subject), self._scratch))
+        rewrite = path_rewriter(self._subject.root, interpreter(self._subject), self._scratch)
+        return map_strings(value, rewrite)
 
     def _run_probe(self, group: list[SourceSpec], details: dict[str, Any]) -> dict[str, Any]:
         first = group[0]

@@ -1,23 +1,24 @@
-"""A source's JSON Schema, from a file or from a program."""
+"""A source's JSON Schema, from a file or from a program, tidied if it was derived from code."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from refsync.documents import load
 from refsync.errors import RefsyncError
-from refsync.readers.entries import add_generated
+from refsync.readers.entries import dedent
+from refsync.readers.probe.ambient import sounds_secret, without_password
+from refsync.readers.programs import Programs
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.schema import keywords
 from refsync.schema.bundle import Bundler
-
-if TYPE_CHECKING:
-    from refsync.readers.programs import Programs
+from refsync.schema.keywords import Node, shape_name, walk
 
 _SIGNS = keywords.SCHEMA_MAPS | keywords.SCHEMA_LISTS | {"type", "$ref", "enum", "additionalProperties"}
 
 
 def fetch_schema(
-    spec: SourceSpec, subject: Subject, programs: "Programs"
-) -> tuple[keywords.Node, Bundler, dict[str, Any]]:
+    spec: SourceSpec, subject: Subject, programs: Programs
+) -> tuple[Node, Bundler, dict[str, Any]]:
     """The stored schema, the bundler that holds its shapes, and what else the probe learnt."""
     if spec.file:
         bundler, path = Bundler(), subject.root / spec.file
@@ -28,3 +29,60 @@ def fetch_schema(
         raise RefsyncError(f"{shown} is no JSON Schema: it has no `type`, `properties` or `$ref`")
     bundler = Bundler(generated=True)
     return add_generated(bundler, document, shown), bundler, facts
+
+
+def add_generated(bundler: Bundler, document: Any, shown: str) -> Node:
+    """Store a schema that was derived from code, whose descriptions may be raw docstrings."""
+    node = bundler.add(document, shown)
+    _drop_secrets(node, *(bundler.shapes[name] for name in _reached([node], bundler.shapes)))
+    return _dedented(node)
+
+
+def used_shapes(bundler: Bundler, nodes: Iterable[Node]) -> dict[str, Node]:
+    """The shapes of a generated source that these schemas still refer to."""
+    return {name: _dedented(bundler.shapes[name]) for name in sorted(_reached(nodes, bundler.shapes))}
+
+
+def opened(node: Node, shapes: Mapping[str, Node]) -> Node:
+    """A schema with its own fields in place of a reference to them, unless they lead back to it."""
+    if isinstance(node, dict) and len(node.get("allOf", ())) == 1 and isinstance(node["allOf"][0], dict):
+        node = node["allOf"][0] | {key: value for key, value in node.items() if key != "allOf"}
+    if not isinstance(node, dict) or not (name := shape_name(node)):
+        return node
+    shape = shapes[name]
+    clashes = "properties" in node or "required" in node
+    if not isinstance(shape, dict) or clashes or name in _reached([shape], shapes):
+        return node
+    return _dedented(opened(shape | {key: value for key, value in node.items() if key != "$ref"}, shapes))
+
+
+def _reached(nodes: Iterable[Node], shapes: Mapping[str, Node]) -> set[str]:
+    names: set[str] = set()
+    waiting = list(nodes)
+    while waiting:
+        for inner in walk(waiting.pop()):
+            if (name := shape_name(inner)) and name not in names:
+                names.add(name)
+                waiting.append(shapes[name])
+    return names
+
+
+def _dedented(node: Node) -> Node:
+    for inner in walk(node):
+        if "description" in inner:
+            inner["description"] = dedent(inner["description"])
+            if not inner["description"]:
+                del inner["description"]
+    return node
+
+
+def _drop_secrets(*nodes: Node) -> None:
+    """A server or a command may print the default of a password along with any other."""
+    for inner in walk(*nodes):
+        if isinstance(inner.get("default"), str):
+            inner["default"] = without_password(inner["default"])
+        for name, field in inner.get("properties", {}).items():
+            default = field.get("default") if isinstance(field, dict) else None
+            is_text = default and isinstance(default, str) and {"enum", "const", "$ref"}.isdisjoint(field)
+            if is_text and (sounds_secret(name) or field.get("format") == "password"):
+                del field["default"]

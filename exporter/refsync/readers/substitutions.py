@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from refsync.model.dataset import Source
 from refsync.schema import keywords
 
 # These say what a source or an entry is, and are not the subject's words.
-_FRAME = ("kind", "syntax", "type")
+_OWN_KEYS = ("kind", "syntax", "type")
 _SCHEMA_KEYS = ("schema", "input", "output")
-_SCHEMA_FRAME = keywords.SCHEMA_LISTS | keywords.SCHEMA_SLOTS | {"$ref", "type"}
+_SCHEMA_STRUCTURE = keywords.SCHEMA_LISTS | keywords.SCHEMA_SLOTS | {"$ref", "type"}
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:
@@ -24,7 +23,7 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-def apply_replacements(source: Source, rules: Sequence[Mapping[str, str]]) -> Source:
+def apply_replacements(source: dict[str, Any], rules: Sequence[Mapping[str, str]]) -> dict[str, Any]:
     """The source after the manifest's `replace`. Its own keys and its schemas' keywords are kept."""
     if not rules:
         return source
@@ -42,7 +41,7 @@ def apply_replacements(source: Source, rules: Sequence[Mapping[str, str]]) -> So
 
 
 def _part(key: str, part: Any, change: Callable[[str], str]) -> Any:
-    if key in _FRAME:
+    if key in _OWN_KEYS:
         return part
     if key in _SCHEMA_KEYS:
         return _schema(part, change)
@@ -64,7 +63,7 @@ def _schema(node: Any, change: Callable[[str], str]) -> Any:
         keyword: {change(name): _schema(inner, change) for name, inner in value.items()}
         if keyword in keywords.SCHEMA_MAPS
         else _schema(value, change)
-        if keyword in _SCHEMA_FRAME
+        if keyword in _SCHEMA_STRUCTURE
         else map_strings(value, change)
         for keyword, value in node.items()
     }

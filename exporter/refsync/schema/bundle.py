@@ -8,7 +8,7 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.schema import keywords
-from refsync.schema.dialects import respell
+from refsync.schema.drafts import respell
 from refsync.schema.keywords import SHAPE_REF, Node
 from refsync.schema.references import Place, Resolver
 from refsync.spelling import squash
@@ -37,11 +37,11 @@ class Bundler:
             )
         prefix = ""
         while True:
-            run = _Run(Resolver(document, shown, path), self.generated, prefix)
-            schema = run.finish()
-            if all(self.shapes.get(name, shape) == shape for name, shape in run.shapes.items()):
-                self.shapes |= run.shapes
-                self.warnings += dict.fromkeys(run.warnings)
+            conversion = _Conversion(Resolver(document, shown, path), self.generated, prefix)
+            schema = conversion.finish()
+            if all(self.shapes.get(name, shape) == shape for name, shape in conversion.shapes.items()):
+                self.shapes |= conversion.shapes
+                self.warnings += dict.fromkeys(conversion.warnings)
                 return schema
             prefix += _identifier(shown.rpartition(" ")[2]) + "."
 
@@ -54,7 +54,7 @@ def _identifier(text: str) -> str:
     return re.sub(r"[^\w.-]+", "_", text).strip("_") or "shape"
 
 
-class _Run:
+class _Conversion:
     """One document, and the shapes that it reaches."""
 
     def __init__(self, resolver: Resolver, generated: bool, prefix: str) -> None:
@@ -134,7 +134,8 @@ class _Run:
 
     def _keyword(self, keyword: str, value: Any, place: Place) -> dict[str, Any]:
         if keyword in keywords.SCHEMA_MAPS:
-            value = {name: self._store(place.child(value[name], keyword, name)) for name in sorted(value)}
+            # Visited by name, so that moving a key renames no shape. `|` keeps the author's order.
+            value = value | {key: self._store(place.child(value[key], keyword, key)) for key in sorted(value)}
         elif keyword in keywords.SCHEMA_LISTS:
             value = [self._store(place.child(item, keyword, str(index))) for index, item in enumerate(value)]
         elif keyword in keywords.SCHEMA_SLOTS:

@@ -10,6 +10,7 @@ Node = dict[str, Any] | bool
 SHAPE_REF = "#/shapes/"
 REMOTE = "x-remote"
 SPELLINGS = "x-spellings"
+GROUP = "x-group"
 
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 
@@ -26,7 +27,7 @@ BOUNDS = frozenset(
 )
 ANNOTATIONS = frozenset(
     {"title", "description", "default", "examples", "deprecated", "deprecationMessage", "enumDescriptions"}
-    | {"readOnly", "writeOnly", "format", "contentMediaType", "contentEncoding", "discriminator"}
+    | {"readOnly", "writeOnly", "format", "contentMediaType", "contentEncoding", "discriminator", GROUP}
 )
 KNOWN = (STRUCTURE | BOUNDS | ANNOTATIONS).union(
     ("$ref", "type", "enum", "const", "required", "dependentRequired", "pattern", "uniqueItems"),

@@ -224,7 +224,7 @@ class Shape:
         for each in maps:
             for name, node in each.items():
                 nodes.setdefault(name, []).append(node)
-        return {name: all_of(nodes[name]) for name in sorted(nodes)}
+        return {name: all_of(each) for name, each in nodes.items()}
 
     def _joined(self, keyword: str, fallback: str) -> Node | None:
         nodes = self.every(keyword) or self.every(fallback)

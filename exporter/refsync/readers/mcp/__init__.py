@@ -1,30 +1,24 @@
 """An MCP server's tools, prompts and resources. Only lists are asked for: no tool is ever called."""
 
-from typing import TYPE_CHECKING
-
 from refsync.documents import load
 from refsync.readers.mcp.descriptors import describe
 from refsync.readers.mcp.saved import saved_listing
+from refsync.readers.mcp.session import list_server
+from refsync.readers.mcp.stdio import Stdio
+from refsync.readers.programs import Programs
 from refsync.readers.spec import Reading, SourceSpec, Subject
 
-if TYPE_CHECKING:
-    from refsync.readers.programs import Programs
 
-
-def read(spec: SourceSpec, subject: Subject, programs: "Programs") -> Reading:
+def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     if spec.file:
         return describe(saved_listing(load(subject.root / spec.file, spec.file), spec.file), spec.file)
-    from refsync.readers.mcp.session import list_server
-
     if spec.url:
-        from refsync.readers.mcp.http import Http, is_local
+        from refsync.readers.mcp.http import Http, is_local  # loads ssl
 
         with Http(spec.url, spec.headers, spec.timeout) as connection:
             listing = list_server(connection)
         # Another machine's paths are the same for every reader, whatever this one's are.
         return describe(programs.without_host(listing) if is_local(spec.url) else listing, "the server")
-    from refsync.readers.mcp.stdio import Stdio
-
     with Stdio(programs.start(spec)) as pipes:
         reading = describe(programs.without_host(list_server(pipes)), "the server")
     return reading._replace(warnings=[*pipes.warnings, *reading.warnings])

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from refsync.errors import RefsyncError
-from refsync.readers.entries import Entry, add_generated, by_name, compact, dedent, opened, used_shapes
+from refsync.readers.entries import Entry, by_name, compact, dedent, stored_entries
+from refsync.readers.schemas import add_generated, opened, used_shapes
 from refsync.readers.spec import Reading
 from refsync.schema.bundle import Bundler
 from refsync.schema.keywords import Node
@@ -15,8 +16,7 @@ Descriptor = dict[str, Any]
 def describe(listing: dict[str, Any], shown: str) -> Reading:
     listing, bundler = _protocol_keys(listing), Bundler(generated=True)
 
-    def listed(key: str, identity: str) -> list[Descriptor]:
-        """In order, so that the names of shapes do not depend on the order of the server's list."""
+    def listed(key: str, identity: str) -> dict[str, Descriptor]:
         found: dict[str, Descriptor] = {}
         for number, item in enumerate(listing.get(key, ()), 1):
             item = _protocol_keys(item) if isinstance(item, dict) else {}
@@ -24,17 +24,23 @@ def describe(listing: dict[str, Any], shown: str) -> Reading:
                 raise RefsyncError(f"{shown}: item {number} of `{key}` has no `{identity}`")
             if found.setdefault(item[identity], item) != item:
                 bundler.warnings.append(f"{shown} lists `{item[identity]}` twice; the first is kept")
-        return [found[name] for name in sorted(found)]
+        return found
 
-    tools = by_name(_tool(tool, bundler) for tool in listed("tools", "name"))
+    def resources(key: str, address: str) -> list[Entry]:
+        return [_resource(uri, each) for uri, each in sorted(listed(key, address).items())]
+
+    described = listed("tools", "name")
+    # By name, so that the names of shapes do not depend on the order of the server's list.
+    tools = {name: compact(_tool(described[name], bundler)) for name in sorted(described)}
+    schemas = [tool[key] for tool in tools.values() for key in ("input", "output") if key in tool]
     source = {
         "kind": "mcp",
-        "entries": tools,
+        **stored_entries(tools[name] for name in described),
         "instructions": _text(listing, "instructions"),
-        "prompts": by_name(map(_prompt, listed("prompts", "name"))),
-        "resources": [_resource(each, "uri") for each in listed("resources", "uri")],
-        "templates": [_resource(each, "uriTemplate") for each in listed("resourceTemplates", "uriTemplate")],
-        "shapes": used_shapes(bundler, [tool[k] for tool in tools for k in ("input", "output") if k in tool]),
+        "prompts": by_name(map(_prompt, listed("prompts", "name").values())),
+        "resources": resources("resources", "uri"),
+        "templates": resources("resourceTemplates", "uriTemplate"),
+        "shapes": used_shapes(bundler, schemas),
     }
     return Reading(compact(source), warnings=bundler.warnings)
 
@@ -90,15 +96,15 @@ def _prompt(prompt: Descriptor) -> Entry:
     arguments = {each["name"]: each for each in listed if isinstance(each, dict) and _text(each, "name")}
     properties = {
         name: compact({"type": "string", **{key: _text(each, key) for key in ("title", "description")}})
-        for name, each in sorted(arguments.items())
+        for name, each in arguments.items()
     }
     required = sorted(name for name, each in arguments.items() if each.get("required"))
     schema = compact({"type": "object", "properties": properties, "required": required})
     return _named(prompt) | {"input": schema if properties else None}
 
 
-def _resource(resource: Descriptor, address: str) -> Entry:
-    entry, uri = _named(resource), resource[address]
+def _resource(uri: str, resource: Descriptor) -> Entry:
+    entry = _named(resource)
     return compact(
         entry | {"name": entry["name"] or uri, "uri": uri, "mime_type": _text(resource, "mimeType")}
     )

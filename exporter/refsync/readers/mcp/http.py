@@ -14,8 +14,7 @@ from urllib.request import HTTPErrorProcessor, ProxyHandler, Request, build_open
 
 from refsync.documents import MAX_BYTES
 from refsync.errors import RefsyncError
-from refsync.readers.mcp.messages import messages_in
-from refsync.readers.mcp.session import STATELESS_REVISION, Message
+from refsync.readers.mcp.session import STATELESS_REVISION, Message, messages_in
 
 _HINTS = {
     401: " It needs credentials: see the source's `headers`.",

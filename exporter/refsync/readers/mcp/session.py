@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, Protocol
 
 from refsync import __version__
+from refsync.documents import parse
 from refsync.errors import RefsyncError
 
 Message = dict[str, Any]
@@ -55,6 +56,17 @@ class _Refusal(Exception):
         super().__init__(f"refused `{method}`: {reason}")
 
 
+def messages_in(data: bytes) -> list[Message]:
+    """The message, or the members of a batch. Anything else holds none."""
+    try:
+        value = parse(data.decode("utf-8-sig", errors="replace"), "json", "the server")
+    except RefsyncError:
+        return []
+    members = value if isinstance(value, list) else [value]
+    # A JSON log line may well have a `method` or an `id`.
+    return [m for m in members if isinstance(m, dict) and ("jsonrpc" in m or m.keys() == {"id", "result"})]
+
+
 def list_server(transport: Transport) -> dict[str, Any]:
     """The server's instructions and each of its lists, whole."""
     session = _Session(transport)
@@ -81,7 +93,7 @@ class _Session:
         self.transport = transport
         self.changed = False
         self._ids = count(1)
-        self._envelope: Message = {}
+        self._meta: Message = {}
 
     def open(self) -> Message:
         """The handshake comes first: every server so far takes it, and old ones choke on its successor."""
@@ -112,7 +124,7 @@ class _Session:
             "clientInfo": _CLIENT,
             "clientCapabilities": capabilities | {"extensions": {"io.modelcontextprotocol/tasks": {}}},
         }
-        self._envelope = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
+        self._meta = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
         return self._ask("server/discover", {})
 
     def whole_list(self, method: str, key: str, *, promised: bool) -> list[Any]:
@@ -142,10 +154,10 @@ class _Session:
 
     def _ask(self, method: str, params: Message) -> Message:
         number = next(self._ids)
-        request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params | self._envelope}
+        request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params | self._meta}
         for message in self.transport.exchange(request):
             if "method" in message:
-                self._attend(message)
+                self._respond(message)
             elif message.get("error") is not None and message.get("id") in (number, str(number)):
                 raise _Refusal(method, message["error"])
             elif message.get("id") in (number, str(number)) and isinstance(message.get("result"), dict):
@@ -154,7 +166,7 @@ class _Session:
                 break
         raise self.transport.failure(f"answered `{method}` without a result")
 
-    def _attend(self, message: Message) -> None:
+    def _respond(self, message: Message) -> None:
         method = str(message["method"])
         self.changed |= method.endswith("/list_changed")
         if "id" in message:

@@ -6,8 +6,7 @@ from typing import Self
 
 from refsync.errors import RefsyncError
 from refsync.readers.child import Child
-from refsync.readers.mcp.messages import messages_in
-from refsync.readers.mcp.session import Message
+from refsync.readers.mcp.session import Message, messages_in
 
 MAX_NOISE_LINES = 1000
 

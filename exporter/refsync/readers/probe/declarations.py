@@ -39,6 +39,28 @@ def declarations(cls: type) -> dict[str, Declaration]:
     return found
 
 
+def describe_members(node: dict[str, Any], cls: Any) -> dict[str, Any]:
+    """An enum's schema, with the docstring of each member."""
+    declared = declarations(cls)
+    names = {member.value: member.name for member in cls if isinstance(member.value, (str, int))}
+    texts = [
+        declared[names[value]].description
+        if isinstance(value, (str, int)) and names.get(value) in declared
+        else ""
+        for value in node.get("enum", ())
+    ]
+    # A bare number says nothing, so its member's name stands in for a docstring.
+    texts = [
+        text or (f"`{names[value]}`" if isinstance(value, int) and value in names else "")
+        for text, value in zip(texts, node.get("enum", ()))  # noqa: B905
+    ]
+    if any(texts):
+        node.setdefault("enumDescriptions", texts)
+    if not class_description(cls):
+        node.pop("description", None)
+    return node
+
+
 def module_declarations(module: str) -> dict[str, Declaration]:
     return dict(declared_in(_tree(module).body, module))
 

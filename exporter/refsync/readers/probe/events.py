@@ -81,9 +81,8 @@ def _wire_name(member: Any, field: str) -> str:
 
 
 def _constants(holder: Any, pattern: str, declared: dict[str, Declaration], shown: str) -> dict[str, Any]:
-    names = [
-        name for name in dir(holder) if fnmatchcase(name, pattern) and isinstance(getattr(holder, name), str)
-    ]
+    written = dict.fromkeys([*declared, *vars(holder), *dir(holder)])
+    names = [n for n in written if fnmatchcase(n, pattern) and isinstance(getattr(holder, n, None), str)]
     if not names:
         raise Unreadable(f"`{shown}` holds no events: give a union, an enum or string constants")
     descriptions = [declared.get(name, Declaration()).description for name in names]

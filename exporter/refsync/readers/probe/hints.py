@@ -12,10 +12,9 @@ from importlib import import_module
 from typing import Any, get_args, get_origin
 
 from .ambient import UNKNOWN
-from .declarations import class_description, declarations
-from .polish import describe_members, drop_secret_default
+from .declarations import class_description, declarations, describe_members
 from .records import fields_of, is_record
-from .values import plain, shown_default
+from .values import drop_secret_default, plain, shown_default
 
 Schema = dict[str, Any]
 

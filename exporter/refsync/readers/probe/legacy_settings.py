@@ -7,7 +7,7 @@ from typing import Any
 
 from .declarations import Declaration, declarations
 from .hints import Schemas
-from .polish import is_secret
+from .values import is_secret
 
 
 def read_legacy(cls: Any) -> dict[str, Any]:

@@ -9,10 +9,9 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from .ambient import UNKNOWN, HostNumber, HostText, made_by
-from .declarations import declarations
-from .polish import describe_members, drop_secret_default
+from .declarations import declarations, describe_members
 from .records import set_fields
-from .values import plain, without_secrets
+from .values import drop_secret_default, plain, without_secrets
 
 
 def model_schema(annotation: Any, mode: Any, *, by_alias: bool = True) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from .ambient import UNKNOWN, made_by
 from .hints import is_union, unaliased
 from .legacy_settings import read_legacy
 from .loading import Unreadable, kind_of, load
-from .polish import is_secret
+from .values import is_secret
 
 
 class _Place(NamedTuple):

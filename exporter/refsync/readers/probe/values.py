@@ -93,6 +93,20 @@ def without_secrets(value: Any) -> Any:
     return [without_secrets(item) for item in value] if isinstance(value, list) else value
 
 
+def is_secret(name: str, node: dict[str, Any]) -> bool:
+    options = [node, *(each for each in node.get("anyOf", ()) if isinstance(each, dict))]
+    if any(each.get("writeOnly") or each.get("format") == "password" for each in options):
+        return True
+    return sounds_secret(name) and any(
+        each.get("type") == "string" and "enum" not in each for each in options
+    )
+
+
+def drop_secret_default(name: str, node: Any) -> None:
+    if isinstance(node, dict) and node.get("default") and is_secret(name, node):
+        del node["default"]
+
+
 def _as_text(value: Any) -> str | None:
     if isinstance(value, type):
         return None

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from refsync.schema.keywords import TYPES
+from refsync.schema.keywords import GROUP, TYPES
 from refsync.spelling import squash
 
 # These say where a schema lives or how an editor reads its files, not what a value may be.
-_PLUMBING = frozenset(
+_DROPPED = frozenset(
     {"$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary"}
     | {"$defs", "definitions"}
 )
@@ -25,8 +25,8 @@ _LINK_TARGET = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
 
 
 def respell(written: dict[str, Any]) -> dict[str, Any]:
-    """One schema object in the stored dialect. The schemas inside it are left as they are."""
-    node = {key: value for key, value in written.items() if key not in _PLUMBING}
+    """One schema object as it is stored. The schemas inside it are left as they are."""
+    node = {key: value for key, value in written.items() if key not in _DROPPED}
     for old in node.keys() & _RENAMED.keys():
         node[_RENAMED[old]] = node.pop(old)
     if "markdownDescription" in node:
@@ -87,7 +87,9 @@ def _respell_annotations(node: dict[str, Any]) -> None:
         node.setdefault("deprecationMessage", node["deprecated"])
     if node.pop("deprecated", False) or node.get("deprecationMessage"):
         node["deprecated"] = True
-    for key in ("title", "description", "deprecationMessage"):
+    if not isinstance(node.get(GROUP, ""), str):  # some other tool's keyword of that name
+        del node[GROUP]
+    for key in ("title", "description", "deprecationMessage", GROUP):
         if isinstance(node.get(key), list):
             node[key] = "\n".join(map(str, node[key]))
         if key in node and not node[key]:

@@ -1,0 +1,50 @@
+"""The variables that a settings class declares."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from refsync.readers.entries import Entry
+from refsync.readers.programs import Programs
+from refsync.readers.schemas import add_generated, opened, used_shapes
+from refsync.readers.spec import SourceSpec
+from refsync.schema.bundle import Bundler
+from refsync.schema.keywords import Node
+
+
+class Settings(NamedTuple):
+    entries: Mapping[str, Entry] = {}
+    """By name, in the order of the class."""
+    shapes: Mapping[str, Node] = {}
+    prefixes: Sequence[str] = ()
+    closed: bool = False
+    case_sensitive: bool = False
+    warnings: Sequence[str] = ()
+
+
+def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
+    answer, bundler = programs.probe(spec), Bundler(generated=True)
+    variables, closed = answer["variables"], answer.get("closed", False)
+    document = {"prefixItems": [each["schema"] for each in variables], "$defs": answer["$defs"]}
+    stored: Any = add_generated(bundler, document, str(spec.python))
+    entries: dict[str, Entry] = {}
+    for variable, node in zip(variables, stored["prefixItems"], strict=True):
+        schema: Any = opened(node, bundler.shapes)
+        deprecated, reason = schema.pop("deprecated", False), schema.pop("deprecationMessage", "")
+        shared = {
+            "description": schema.pop("description", ""),
+            "deprecated": reason or deprecated,
+            "schema": schema,
+            "secret": variable["secret"],
+            "setting": variable["setting"],
+            "env_only": closed and variable["is_foreign"],
+        }
+        first, *others = variable["names"]
+        # Where two fields read one variable, the first describes it.
+        entries.setdefault(
+            first, {"name": first, **shared, "required": variable["required"], "aliases": others}
+        )
+        for name in others:
+            entries.setdefault(name, {"name": name, **shared, "alias_of": first})
+    shapes = used_shapes(bundler, [entry["schema"] for entry in entries.values()])
+    warnings = answer["warnings"] + bundler.warnings
+    return Settings(entries, shapes, answer["prefixes"], closed, answer["case_sensitive"], warnings)

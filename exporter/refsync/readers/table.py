@@ -1,0 +1,106 @@
+"""The table of readers, and what it lets a source say. A new reader is a module and a row."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from refsync.errors import RefsyncError
+from refsync.readers import cli, config, data, env, events, mcp
+from refsync.readers.entries import compact
+from refsync.readers.programs import Programs
+from refsync.readers.spec import Reading, SourceSpec, Subject
+from refsync.readers.targets import is_python_target, is_url, similar_path, value_problem
+from refsync.spelling import did_you_mean
+
+
+class Reader(NamedTuple):
+    kind: str
+    places: tuple[str, ...]
+    """The keys of a source that can say where to read it."""
+    read: Callable[[SourceSpec, Subject, Programs], Reading]
+    options: tuple[str, ...] = ()
+    """The keys that only its kind takes."""
+
+
+def _no_variables(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
+    """The notes then declare them all."""
+    return Reading(compact({"kind": "env", "entries": [], "prefixes": spec.prefix and [spec.prefix]}))
+
+
+READERS = (
+    Reader("config", ("file", "python", "command"), config.read, ("syntax",)),
+    Reader("env", ("python", "scan"), env.read, ("prefix",)),
+    Reader("env", ("notes",), _no_variables),
+    Reader("events", ("python", "file", "command"), events.read),
+    Reader("mcp", ("command", "url", "file"), mcp.read, ("headers",)),
+    Reader("cli", ("python", "command"), cli.read, ("program",)),
+    Reader("data", ("file", "python", "command"), data.read),
+)
+_TARGETS = {
+    "file": "a file",
+    "python": "`module:attribute`",
+    "command": "`-- COMMAND...`",
+    "url": "an http(s) URL",
+    "scan": "a file or folder to scan",
+}
+
+
+def places_of(spec: SourceSpec) -> list[str]:
+    """Notes go with any source, and are its place only if it has no other."""
+    return [key for key in _TARGETS if getattr(spec, key)] or (["notes"] if spec.notes else [])
+
+
+def spec_problem(spec: SourceSpec) -> tuple[str, str] | None:
+    """The key at fault and what is wrong with it, if the source cannot be read as it is written."""
+    allowed, given = _places_for(spec.kind), places_of(spec)
+    if not allowed:
+        return "kind", _no_such_kind(spec.kind)
+    choices = ", ".join(f"`{key}`" for key in allowed)
+    if not given or (given == ["notes"] and "notes" not in allowed):
+        return "kind", f"a source of kind `{spec.kind}` needs a place to read from. Add one of: {choices}."
+    for key in given:
+        if key not in allowed:
+            return key, f"a source of kind `{spec.kind}` is not read from `{key}`. Use one of: {choices}."
+    if len(given) > 1 and "scan" not in given:
+        return given[1], f"`{given[0]}` and `{given[1]}` both say where to read the source. Keep one."
+    for reader in READERS:
+        for key in reader.options:
+            if getattr(spec, key) and spec.kind != reader.kind:
+                return key, f"`{key}` is only for sources of kind `{reader.kind}`"
+    return value_problem(spec)
+
+
+def spec_for_target(kind: str, target: str | None, command: Sequence[str]) -> SourceSpec:
+    """The source that `refsync render KIND TARGET` or `refsync render KIND -- COMMAND...` means."""
+    spec, places = SourceSpec(kind, kind), _places_for(kind)
+    if not places:
+        raise RefsyncError(_no_such_kind(kind))
+    takes = f"`{kind}` is read from {' or '.join(_TARGETS[key] for key in places if key in _TARGETS)}"
+    if target and command:
+        raise RefsyncError("give a target or a command after `--`, not both")
+    if command and "command" in places:
+        return spec._replace(command=list(command))
+    if not target:
+        raise RefsyncError(takes)
+    if is_url(target):
+        if "url" not in places:
+            raise RefsyncError(f"{takes}, not from a URL")
+        return spec._replace(url=target)
+    if os.path.exists(target) and "scan" in places:
+        return spec._replace(scan=[target])
+    is_data = os.path.isfile(target) and not target.endswith(".py")
+    if "file" in places and (is_data or (kind == "mcp" and os.path.isdir(target))):
+        return spec._replace(file=target)
+    if "python" in places and is_python_target(kind, target) and not is_data:
+        return spec._replace(python=target)
+    if os.path.exists(target):
+        raise RefsyncError(f"{target}: {takes}")
+    raise RefsyncError(f"{target}: there is no such file or folder.{similar_path(target)} {takes}.")
+
+
+def _places_for(kind: str) -> list[str]:
+    return [place for reader in READERS if reader.kind == kind for place in reader.places]
+
+
+def _no_such_kind(kind: str) -> str:
+    return f"there is no kind `{kind}`. {did_you_mean(kind, dict.fromkeys(row.kind for row in READERS))}"
