@@ -126,7 +126,7 @@ def test_members_and_constants_are_described(sources):
 
 def test_a_shared_tag_keeps_both_forms_and_recursion_keeps_its_reference(sources):
     forms = sources["Dicts"]["entries"][1]["schema"]["anyOf"]
-    assert [list(form["properties"]) for form in forms] == [["op", "text"], ["data", "op"]]
+    assert [list(form["properties"]) for form in forms] == [["op", "text"], ["op", "data"]]
     assert sources["Untagged"]["entries"][1] == {"name": "Tree", "schema": {"$ref": "#/shapes/Tree"}}
 
 

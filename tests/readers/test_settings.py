@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from refsync.errors import RefsyncError
+from refsync.kinds.env import resolve
 from refsync.render.dotenv import env_example
 from refsync.render.samples import sample
 from refsync.schema.shape import MISSING, Shape
@@ -143,7 +144,7 @@ def test_a_variable_that_only_the_scan_finds_is_a_finding(reading, entries):
 
 
 def test_each_line_of_the_example_loads_and_keeps_the_default(reading, entries, load):
-    text = env_example(reading.source)
+    text = env_example(resolve("it", reading.source))
     plain = load(text)
     optional = re.findall(r"^# (\w+)=(.*)", text, re.MULTILINE)
     assert len(optional) == 15
@@ -157,8 +158,11 @@ def test_each_line_of_the_example_loads_and_keeps_the_default(reading, entries, 
 
 @given(st.text(st.sampled_from("a $\\{}'\"#=:-\n\r\té")) | st.text(st.characters(exclude_categories=["Cs"])))
 def test_any_default_survives_python_dotenv(text):
-    source = {"entries": [{"name": n, "description": text, "schema": {"default": text}} for n in "AB"]}
-    example = env_example(source)
+    source = {
+        "kind": "env",
+        "entries": [{"name": n, "description": text, "schema": {"default": text}} for n in "AB"],
+    }
+    example = env_example(resolve("it", source))
     assert dotenv_values(stream=io.StringIO(example)) == {}
     uncommented = re.sub("^# ", "", example, flags=re.MULTILINE)
     assert dotenv_values(stream=io.StringIO(uncommented)) == {"A": text, "B": text}
@@ -207,7 +211,7 @@ def test_the_options_of_the_class(project):
     )
     assert list(project.entries("env", python="app:Split")) == ["SECTION_INNER", "SECTION_MAX_SIZE"]
     assert list(project.entries("env", python="app:Exact")) == ["Size", "x_section", "x_size"]
-    example = env_example(project.read("env", python="app:Outer").source)
+    example = env_example(resolve("it", project.read("env", python="app:Outer").source))
     assert re.findall(r"^# (.*)", example, re.MULTILINE) == ["SIZE=1"]
     assert "Set MAIL_PORT in the environment" in example
     with pytest.raises(RefsyncError, match="the class `Inner`, not a pydantic-settings class"):

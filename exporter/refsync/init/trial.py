@@ -8,7 +8,7 @@ from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.init.candidate import Candidate
 from refsync.manifest import NAME, load_manifest
-from refsync.readers.parallel import attempt_all
+from refsync.readers import attempt_all
 from refsync.readers.scanned import is_standard
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.run import Run

@@ -1,1 +1,0 @@
-from refsync.readers.reading import attempt_all as attempt_all
