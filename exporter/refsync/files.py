@@ -5,10 +5,14 @@ import posixpath
 import re
 import subprocess
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+
+from refsync.documents import load, read_text
+from refsync.errors import RefsyncError
 
 _INSTALLED = frozenset({"node_modules", "__pycache__", "site-packages"})
 _BUILT = frozenset({"build", "dist", "target", "_build", "_site"})
@@ -41,6 +45,25 @@ def repository_files(root: Path) -> list[str]:
     paths = os.fsdecode(listed).split("\0") if listed else _walk(root, "", _INSTALLED | _BUILT, [".github"])
     own = (path for path in paths if _INSTALLED.isdisjoint(path.split("/")))
     return sorted({path for path in own if os.path.isfile(os.path.join(root, path))})
+
+
+def package_names(root: Path) -> list[str]:
+    """What the packaging files at the root call the project."""
+    names = []
+    for file in ("pyproject.toml", "Cargo.toml", "package.json", "go.mod"):
+        with suppress(RefsyncError):  # it is not there, or its own tools will say what is wrong with it
+            if file == "go.mod":
+                names += re.findall(r"(?m)^module \S*?([^/\s]+)(?:/v\d+)?\s*$", read_text(root / file, file))
+                continue
+            match load(root / file, file):
+                case (
+                    {"project": {"name": str(name)}}
+                    | {"tool": {"poetry": {"name": str(name)}}}
+                    | {"package": {"name": str(name)}}
+                    | {"name": str(name)}
+                ):
+                    names.append(name.rpartition("/")[2])
+    return names
 
 
 def git(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:

@@ -21,7 +21,7 @@ PAGE_ORIGINS = ("source", "template", "mirror", "explorer")
 _FOR_A_SOURCE = ("only", "exclude", "layout", "order", "anchors", "split")
 
 
-class Page(NamedTuple):
+class PageSpec(NamedTuple):
     output: str
     source: str | None = None
     template: str | None = None
@@ -31,6 +31,9 @@ class Page(NamedTuple):
     options: Options = Options()
     split: bool = False
     front_matter: Mapping[str, Any] = {}
+
+
+Page = PageSpec
 
 
 class Retired(NamedTuple):
@@ -68,7 +71,7 @@ class Manifest(NamedTuple):
     sources: Mapping[str, SourceSpec]
     root_dataset: str | None
     web_dataset: str | None
-    pages: Sequence[Page]
+    pages: Sequence[PageSpec]
     regions: Sequence[str]
     templates: str | None
     repair: str
@@ -139,7 +142,7 @@ def _source(name: str, keys: dict[str, Any]) -> SourceSpec:
     )
 
 
-def _page(file: TypedFile, root: Path, index: int) -> Page:
+def _page(file: TypedFile, root: Path, index: int) -> PageSpec:
     keys = file.value["pages"][index]
     if sum(origin in keys for origin in PAGE_ORIGINS) != 1:
         choices = ", ".join(f"`{origin}`" for origin in PAGE_ORIGINS)
@@ -155,7 +158,7 @@ def _page(file: TypedFile, root: Path, index: int) -> Page:
     if not keys["output"].lower().endswith(".mdx"):
         options.setdefault("dialect", file.value.get("dialect"))
     own: dict[str, Any] = {key: paths.get(key, value) for key, value in keys.items() if key not in options}
-    return Page(**own, options=Options(**options))
+    return PageSpec(**own, options=Options(**options))
 
 
 def _inside(file: TypedFile, root: Path, place: list[str | int], path: str) -> str:
@@ -166,7 +169,7 @@ def _inside(file: TypedFile, root: Path, place: list[str | int], path: str) -> s
     return posixpath.normpath(path.replace("\\", "/"))
 
 
-def _check_sources(manifest: Manifest, place: list[str], users: Iterable[Page | Coverage]) -> None:
+def _check_sources(manifest: Manifest, place: list[str], users: Iterable[PageSpec | Coverage]) -> None:
     for index, user in enumerate(users):
         if user.source is not None and user.source not in manifest.sources:
             message = f"no source is named `{user.source}`. {did_you_mean(user.source, manifest.sources)}"
