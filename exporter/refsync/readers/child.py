@@ -29,8 +29,7 @@ class Child:
     ) -> None:
         self.shown, self._timeout = shown, timeout
         self._stopped_for = ""
-        self.stderr = b""
-        """The last megabyte of it."""
+        self._stderr = b""
         self._received = 0
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ended = threading.Event()
@@ -47,6 +46,11 @@ class Child:
             self._readers.append(_thread(_drain, self._process.stdout, self._keep_stdout))
         _thread(self._watch_clock)
         self._watcher = _thread(self._watch_exit)
+
+    @property
+    def stderr(self) -> str:
+        """The last megabyte of it, once the program has ended."""
+        return self._stderr.decode(errors="replace")
 
     def send(self, data: bytes) -> None:
         """A program that has ended is noticed by whoever reads from it."""
@@ -89,12 +93,12 @@ class Child:
         status = self._process.returncode
         ending = f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
         message = f"{self.shown} {problem or (self._stopped_for or ending) + when}"
-        lines = _COLOUR.sub("", self.stderr.decode(errors="replace")).splitlines()
+        lines = _COLOUR.sub("", self.stderr).splitlines()
         tail = [f"\n  {line[:_TAIL_WIDTH]}" for line in lines if line.strip()][-_TAIL_LINES:]
         return RefsyncError(message + (f"\nThe end of its stderr:{''.join(tail)}" if tail else ""))
 
     def _keep_stderr(self, chunk: bytes) -> None:
-        self.stderr = (self.stderr + chunk)[-_TAIL_BYTES:]
+        self._stderr = (self._stderr + chunk)[-_TAIL_BYTES:]
 
     def _keep_stdout(self, chunk: bytes) -> None:
         self._received += len(chunk)

@@ -48,9 +48,9 @@ class Programs:
             child.stop()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def start(self, spec: SourceSpec) -> Child:
+    def start(self, spec: SourceSpec, *arguments: str) -> Child:
         """The source's `command`."""
-        return self._start(spec, spec.command, f"`{os.path.basename(spec.command[0])}`")
+        return self._start(spec, [*spec.command, *arguments], f"`{os.path.basename(spec.command[0])}`")
 
     def printed_json(self, spec: SourceSpec) -> Any:
         child = self.start(spec)

@@ -6,7 +6,8 @@ from typing import Any
 from refsync.documents import load
 from refsync.errors import RefsyncError
 from refsync.readers.entries import dedent
-from refsync.readers.probe.ambient import sounds_secret, without_password
+from refsync.readers.probe.ambient import without_password
+from refsync.readers.probe.values import drop_secret_default
 from refsync.readers.programs import Programs
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.schema import keywords
@@ -82,7 +83,4 @@ def _drop_secrets(*nodes: Node) -> None:
         if isinstance(inner.get("default"), str):
             inner["default"] = without_password(inner["default"])
         for name, field in inner.get("properties", {}).items():
-            default = field.get("default") if isinstance(field, dict) else None
-            is_text = default and isinstance(default, str) and {"enum", "const", "$ref"}.isdisjoint(field)
-            if is_text and (sounds_secret(name) or field.get("format") == "password"):
-                del field["default"]
+            drop_secret_default(name, field)

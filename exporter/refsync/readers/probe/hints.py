@@ -14,7 +14,7 @@ from typing import Any, get_args, get_origin
 from .ambient import UNKNOWN
 from .declarations import class_description, declarations, describe_members
 from .records import fields_of, is_record
-from .values import drop_secret_default, plain, shown_default
+from .values import plain, shown_default
 
 Schema = dict[str, Any]
 
@@ -141,7 +141,6 @@ class Schemas:
             default = UNKNOWN if written and written.ambient else field.default
             if default is not UNKNOWN and (default := shown_default(field.name, default)) is not UNKNOWN:
                 inner["default"] = default
-            drop_secret_default(field.name, inner)
         required = [field.name for field in fields if field.required]
         node.update(type="object", properties=properties, deprecated=vars(cls).get("__deprecated__", False))
         return {**node, "required": required} if required else node
@@ -149,9 +148,6 @@ class Schemas:
     def _adopted(self, schema: Schema, own_name: str) -> Schema:
         """A library's schema, its definitions moved among these. Equal ones are kept once."""
         incoming = schema.pop("$defs", None) or schema.pop("definitions", {})
-        for record in (schema, *incoming.values()):
-            for key, node in record.get("properties", {}).items():
-                drop_secret_default(key, node)
         root = schema["$ref"].rpartition("/")[2] if schema.keys() == {"$ref"} else None
         names = {
             old: old if self.definitions.get(old) == node else self._free_name(old)

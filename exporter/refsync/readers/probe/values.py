@@ -17,6 +17,7 @@ from .ambient import UNKNOWN, HostNumber, HostText, sounds_secret, without_passw
 from .loading import Unreadable, kind_of, load
 
 _MAX_DEPTH = 150
+_LISTING = frozenset({"enum", "const", "$ref", "allOf"})
 _TEXT_MODULES = ("decimal", "fractions", "uuid", "ipaddress", "zoneinfo", "packaging.version")
 
 
@@ -97,9 +98,8 @@ def is_secret(name: str, node: dict[str, Any]) -> bool:
     options = [node, *(each for each in node.get("anyOf", ()) if isinstance(each, dict))]
     if any(each.get("writeOnly") or each.get("format") == "password" for each in options):
         return True
-    return sounds_secret(name) and any(
-        each.get("type") == "string" and "enum" not in each for each in options
-    )
+    texts = [each for each in options if each.get("type") == "string" or isinstance(each.get("default"), str)]
+    return sounds_secret(name) and any(_LISTING.isdisjoint(each) for each in texts)
 
 
 def drop_secret_default(name: str, node: Any) -> None:
