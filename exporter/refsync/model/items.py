@@ -75,6 +75,8 @@ class Item:
     def shape(self) -> Shape | None:
         """Its schema. Where alternatives of its parent define it differently, a choice among those."""
         shapes = self.contents.shapes
+        if len(shapes) > 1:  # a branch that only constrains the key says nothing of its type
+            shapes = [shape for shape in shapes if type_name(shape) != "any"] or shapes
         if len(shapes) < 2:
             return next(iter(shapes), None)
         return shapes[0].view({"anyOf": [shape.parts[0] if shape.parts else True for shape in shapes]})
