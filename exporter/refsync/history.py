@@ -6,6 +6,7 @@ import subprocess
 
 from refsync.documents import parse
 from refsync.errors import RefsyncError
+from refsync.files import git
 from refsync.manifest import DEFAULT_DATASET, Manifest
 from refsync.model import dataset
 
@@ -83,17 +84,7 @@ def _git(manifest: Manifest, *arguments: str) -> bytes | None:
 
 
 def _run(manifest: Manifest, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    environment = dict(os.environ)
-    if "GIT_WORK_TREE" not in environment:
-        # A hook sets it, and git would then take the manifest's folder for the top of the work tree.
-        environment.pop("GIT_DIR", None)
     try:
-        return subprocess.run(
-            ["git", *arguments],
-            cwd=manifest.root,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
+        return git(manifest.root, *arguments)
     except (OSError, ValueError) as error:
         raise RefsyncError(f"comparing with a commit needs git, which could not be run: {error}") from None

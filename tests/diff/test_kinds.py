@@ -4,7 +4,8 @@ import pyromark
 import pytest
 
 from refsync.diff import Change, compare, report
-from refsync.errors import RefsyncError
+from refsync.kinds import KINDS, resolve
+from refsync.model.dataset import assemble
 
 
 def fields(*names):
@@ -26,7 +27,7 @@ def flag(*flags, **keys):
 def between(old, new):
     return [
         " ".join([c.name, c.change, "!" * c.breaking]).strip()
-        for c in compare({"sources": old}, {"sources": new})
+        for c in compare(resolve(assemble(old)), resolve(assemble(new)))
     ]
 
 
@@ -116,9 +117,53 @@ def test_sources_come_go_and_change_their_names():
     ]
 
 
-def test_a_damaged_dataset_is_an_error():
-    with pytest.raises(RefsyncError, match="`s` cannot be compared"):
-        between(*({"s": source("config", schema={"$ref": "#/shapes/Gone"})},) * 2)
+def test_a_new_kind_is_compared_by_its_flow(monkeypatch):
+    for flow, expected in {"in": "a removed !", "out": "a removed !", "neither": "a removed"}.items():
+        monkeypatch.setitem(KINDS, "metrics", KINDS["events"]._replace(flow=flow))
+        assert between({"s": source("metrics", "a")}, {"s": source("metrics")}) == [expected]
+
+
+def test_an_internal_key_with_a_dot_may_go():
+    def editor(*keys, **more):
+        return {"s": source("config", schema={"properties": {"editor": fields(*keys)}}, **more)}
+
+    old = editor("font.size", "font", notes={'editor."font.size"': {"status": "internal"}})
+    assert between(old, editor()) == ['editor."font.size" removed', "editor.font removed !"]
+
+
+def tree(top=(), **below):
+    commands = ({"name": f"app {name}", "options": options} for name, options in below.items())
+    return {"s": source("cli", {"name": "app", "options": list(top)}, *commands)}
+
+
+def test_an_option_moves_between_a_command_and_its_ancestor():
+    own, passed = flag("--x"), flag("--x", inherited=True)
+    assert between(tree(a=[own], b=[]), tree([passed], a=[], b=[])) == ["app --x added"]
+    assert between(tree(a=[own]), tree([own], a=[])) == ["app --x added", "app a --x removed !"]
+    assert between(tree([passed], a=[]), tree(a=[own])) == ["app --x changed"]
+    assert between(tree([passed], a=[], b=[]), tree(a=[own], b=[])) == ["app --x removed !"]
+    assert between(tree([passed], a=[]), tree([own], a=[])) == ["app --x changed !"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (source("env", "A"), source("env", {"name": "A", "schema": {"type": "integer", "default": 1}})),
+        (source("env", "A"), source("env", sets=["A"])),
+        (command(description="[bold]Run[/bold] it."), command(description="Run it.")),
+        (
+            command(flag("-a"), flag("-b")),
+            command(flag("-a", group="G"), flag("-b"), exclusive=[{"names": ["-a", "-b"]}], usage="run"),
+        ),
+        (
+            source("config", schema=fields("a") | {"description": "All.\n\n:ivar a: One."}),
+            source("config", schema={"description": "All.", **fields("a")}),
+        ),
+    ],
+)
+def test_what_the_first_release_read_less_well_is_no_change(old, new):
+    assert compare(resolve({"format": 1, "sources": {"s": old}}), resolve(assemble({"s": new}))) == []
+    assert between({"s": old}, {"s": new})
 
 
 CHANGES = [

@@ -8,6 +8,8 @@ from jsonschema import Draft202012Validator
 
 from refsync.diff import compare
 from refsync.diff.graph import MAX_NAMES
+from refsync.kinds import resolve
+from refsync.model.dataset import assemble
 from refsync.schema.bundle import Bundler
 
 TEXT, WHOLE, NUMBER, NULL = ({"type": name} for name in ("string", "integer", "number", "null"))
@@ -25,7 +27,7 @@ def dataset(schema, kind):
         if kind == "config"
         else {"entries": [{"name": "e", "schema": stored}]}
     )
-    return {"format": 1, "sources": {"s": {"kind": kind, "shapes": bundler.shapes, **body}}}
+    return resolve(assemble({"s": {"kind": kind, "shapes": bundler.shapes, **body}}))
 
 
 def changes(old, new, kind="config"):

@@ -1,12 +1,16 @@
-"""What a comparison yields."""
+"""What a comparison yields, and the words for it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from refsync.markdown.inline import literal
-from refsync.schema.shape import value_key
+from refsync.model.items import Item
+from refsync.model.names import Name
+from refsync.schema.shape import MISSING, Shape, value_key
 
-Kind = Literal["added", "changed", "renamed", "deprecated", "removed", "unclassified"]
+Verb = Literal["added", "changed", "renamed", "deprecated", "removed", "unclassified"]
+Flow = Literal["in", "out", "neither"]
 
 _MAX_VALUE = 60
 _MAX_VALUES = 8
@@ -16,7 +20,7 @@ class Change(NamedTuple):
     source: str
     name: str
     """For a rename, the old one."""
-    change: Kind
+    change: Verb
     breaking: bool
     detail: str = ""
     """Plain text, with values and names between backticks."""
@@ -25,33 +29,45 @@ class Change(NamedTuple):
 class Difference(NamedTuple):
     """A change, before it is known whether users give this thing or receive it."""
 
-    change: Kind
+    change: Verb
     detail: str = ""
     breaks_input: bool = False
     breaks_output: bool = False
-    name: str = ""
-    """What to add to the name of the thing that was compared."""
+    name: Name = Name()
+    """From the thing that was compared."""
+    newly_read: bool = False
+    """Release 0.1 may have missed this fact, so its datasets cannot show that it changed."""
+
+    def under(self, outer: Name) -> "Difference":
+        return self._replace(name=Name(outer.steps + self.name.steps))
+
+    def breaks(self, flow: Flow) -> bool:
+        return {"in": self.breaks_input, "out": self.breaks_output}.get(flow, False)
 
 
-def narrowed(detail: str, name: str = "") -> Difference:
-    return Difference("changed", detail, breaks_input=True, name=name)
+REMOVED = Difference("removed", "", True, True)
 
 
-def widened(detail: str, name: str = "") -> Difference:
-    return Difference("changed", detail, breaks_output=True, name=name)
+def added(*, required: bool = False) -> Difference:
+    return Difference("added", "required" if required else "", breaks_input=required)
 
 
-def removed(name: str = "") -> Difference:
-    return Difference("removed", "", True, True, name)
+def narrowed(detail: str, *, newly_read: bool = False) -> Difference:
+    return Difference("changed", detail, breaks_input=True, newly_read=newly_read)
 
 
-def added(name: str = "", *, required: bool = False) -> Difference:
-    return Difference("added", "required" if required else "", breaks_input=required, name=name)
+def widened(detail: str, *, newly_read: bool = False) -> Difference:
+    return Difference("changed", detail, breaks_output=True, newly_read=newly_read)
 
 
-def requirement(old: bool, new: bool, name: str = "") -> Iterator[Difference]:
+def requirement(old: bool, new: bool) -> Iterator[Difference]:
     if old != new:
-        yield narrowed("now required", name) if new else widened("no longer required", name)
+        yield narrowed("now required") if new else widened("no longer required")
+
+
+def spellings(what: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Difference]:
+    yield from (narrowed(f"lost the {what} `{name}`") for name in old if name not in new)
+    yield from (widened(f"gained the {what} `{name}`", newly_read=True) for name in new if name not in old)
 
 
 def shown(value: Any) -> str:
@@ -65,29 +81,33 @@ def listed(values: Iterable[Any]) -> str:
     return ", ".join(words[:_MAX_VALUES]) + (f" and {more} more" if more > 0 else "")
 
 
-def transition(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """How one key's value changed, or nothing if it did not."""
-    before, after = (shown(each[key]) if key in each else "unset" for each in (old, new))
-    if (key in old) == (key in new) and identity(old.get(key)) == identity(new.get(key)):
+def transition(what: str, old: Any, new: Any) -> str:
+    """How a value changed, or nothing if it did not. Either may be MISSING."""
+    if identity(old) == identity(new):
         return ""
+    before, after = ("unset" if each is MISSING else shown(each) for each in (old, new))
     if any(len(each) > _MAX_VALUE + 2 or "\\u0060" in each for each in (before, after)):
-        return f"{key} changed"  # cut short, the two might read alike
-    return f"{key} was {before}, is now {after}"
+        return f"{what} changed"  # cut short, the two might read alike
+    return f"{what} was {before}, is now {after}"
 
 
 def identity(value: Any) -> str:
     """Equal for equal JSON values, 1 and 1.0 among them."""
+    if value is MISSING:
+        return ""
     return value_key(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def remarks(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
+def remarks(old: Item | Shape, new: Item | Shape) -> Iterator[Difference]:
     """Changes to what is said of a thing, which break nothing."""
-    if new.get("deprecated") and not old.get("deprecated"):
-        reason = new.get("deprecationMessage", new["deprecated"])
+    if (reason := new.deprecated) and not old.deprecated:
         yield Difference("deprecated", " ".join(reason.split()) if isinstance(reason, str) else "")
-    elif old.get("deprecated") and not new.get("deprecated"):
+    elif old.deprecated and not new.deprecated:
         yield Difference("changed", "no longer deprecated")
-    if detail := transition("default", old, new):
-        yield Difference("changed", detail)
-    if str(old.get("description", "")).split() != str(new.get("description", "")).split():
-        yield Difference("changed", "description reworded")
+    if detail := transition("default", old.default, new.default):
+        yield Difference("changed", detail, newly_read=old.default is MISSING)
+    if old.description.split() != new.description.split():
+        short, long = sorted((re.findall(r"[^\W_]+", each.description) for each in (old, new)), key=len)
+        words = iter(long)
+        only_cut_or_extended = all(word in words for word in short)
+        yield Difference("changed", "description reworded", newly_read=only_cut_or_extended)

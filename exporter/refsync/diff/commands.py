@@ -1,89 +1,90 @@
 """The options and arguments of one command."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
-from typing import Any
+from itertools import combinations, zip_longest
 
-from refsync.diff.changes import (
-    Difference,
-    added,
-    listed,
-    narrowed,
-    remarks,
-    removed,
-    requirement,
-    transition,
-    widened,
-)
-from refsync.kinds.cli import main_flag
+from refsync.diff.changes import REMOVED, Difference, added, narrowed, spellings, widened
+from refsync.diff.facts import compare_facts
+from refsync.kinds.cli import Command, Parameter, main_flag
+from refsync.model.names import Name
 
-Entry = dict[str, Any]
-
-# Each type takes all that the types before it in a chain take.
-_WIDER = (("integer", "number", "string"), ("int", "float", "str"), ("integer", "float", "text"))
+HIDDEN = Difference("changed", "now left out of the help; it still works")
 
 
-def compare_command(old: Entry, new: Entry) -> Iterator[Difference]:
-    yield from _spellings(old.get("aliases", []), new.get("aliases", []), "alias")
-    if old.get("passthrough") and not new.get("passthrough"):
+def compare_command(old: Command, new: Command) -> Iterator[Difference]:
+    if old.passthrough and not new.passthrough:
         yield narrowed("no longer takes options that it does not declare")
-    elif new.get("passthrough") and not old.get("passthrough"):
-        yield widened("now takes options that it does not declare")
-    yield from _options(old.get("options", []), new.get("options", []))
+    elif new.passthrough and not old.passthrough:
+        yield widened("now takes options that it does not declare", newly_read=True)
+    yield from _exclusions(old, new)
+    yield from _options(old, new)
     # An argument is known by its place: its name is only a placeholder.
-    for before, after in zip_longest(old.get("arguments", []), new.get("arguments", [])):
-        name = f" {(after or before)['name']}"
+    for before, after in zip_longest(old.arguments, new.arguments):
+        name = Name().word((after or before).name.last)
         if before and after:
-            yield from (each._replace(name=name) for each in _parameter(before, after))
+            yield from (each.under(name) for each in _parameter(before, after))
         else:
-            yield removed(name) if before else added(name, required=after.get("required", False))
+            yield (REMOVED if before else added(required=after.required)).under(name)
 
 
-def _options(old: list[Entry], new: list[Entry]) -> Iterator[Difference]:
-    before, after = ({flag: each for each in options for flag in each["flags"]} for options in (old, new))
-    for option in old:
-        kept = [flag for flag in option["flags"] if flag in after]
-        gone = [flag for flag in option["flags"] if flag not in after]
-        yield from (removed(f" {flag}") for flag in (gone if kept else [main_flag(gone)]))
-        for successor in {id(after[flag]): after[flag] for flag in kept}.values():
-            name = f" {main_flag([flag for flag in kept if after[flag] is successor])}"
-            yield from (each._replace(name=name) for each in _parameter(option, successor))
-    for option in new:
-        fresh = [flag for flag in option["flags"] if flag not in before]
-        if fresh == option["flags"]:
-            yield added(f" {main_flag(fresh)}", required=option.get("required", False))
+def _flags(command: Command) -> dict[str, Parameter]:
+    """The options that it takes, by each spelling, with those that are passed down to it."""
+    above = _flags(command.parent) if isinstance(command.parent, Command) else {}
+    own = {flag: option for option in command.options for flag in option.flags}
+    return {flag: option for flag, option in above.items() if option.inherited} | own
+
+
+def _options(old: Command, new: Command) -> Iterator[Difference]:
+    before, after = _flags(old), _flags(new)
+    pairs: dict[tuple[Parameter | None, Parameter | None], list[str]] = {}
+    for flag in before | after:
+        pairs.setdefault((before.get(flag), after.get(flag)), []).append(flag)
+    for (was, now), flags in pairs.items():
+        name = Name().word(main_flag(flags))
+        if not (was and was.parent is old) and not (now and now.parent is new):
+            continue  # listed under the command that passes it down
+        if was and now:
+            yield from (each.under(name) for each in _parameter(was, now))
+            if was.inherited and not now.inherited and not _all_take(new.commands, flags):
+                yield narrowed("its subcommands no longer take it").under(name)
+        elif was:
+            gone = flags if len(flags) < len(was.flags) else [name.last]
+            yield from (_lost(flag, was, new).under(Name().word(flag)) for flag in gone)
+        elif now and len(flags) == len(now.flags):
+            yield added(required=now.required).under(name)
         else:
-            yield from (added(f" {flag}") for flag in fresh)
+            yield from (added().under(Name().word(flag)) for flag in flags)
 
 
-def _parameter(old: Entry, new: Entry) -> Iterator[Difference]:
-    yield from remarks(old, new)
-    yield from requirement(old.get("required", False), new.get("required", False))
-    yield from _spellings(old.get("env", []), new.get("env", []), "variable")
-    if ("value" in old) != ("value" in new):
-        yield narrowed("now takes a value" if "value" in new else "no longer takes a value")
-        return
-    if old.get("multiple", False) != new.get("multiple", False):
-        yield widened("can now be repeated") if new.get("multiple") else narrowed("can no longer be repeated")
-    had, has = set(old.get("choices", ())), set(new.get("choices", ()))
-    if had and has:
-        yield from [narrowed(f"can no longer be {listed(had - has)}")] if had - has else []
-        yield from [widened(f"can now be {listed(has - had)}")] if has - had else []
-    elif had or has:
-        yield (
-            narrowed(f"now limited to {listed(has)}")
-            if has
-            else widened(f"no longer limited to {listed(had)}")
-        )
-    elif detail := transition("type", old, new):
-        types = old.get("type"), new.get("type")
-        chain = next((chain for chain in _WIDER if set(types) <= set(chain)), None)
-        if chain is None:
-            yield Difference("unclassified", detail)
-        else:
-            yield (widened if chain.index(types[0]) < chain.index(types[1]) else narrowed)(detail)
+def _lost(flag: str, option: Parameter, command: Command) -> Difference:
+    if option.inherited and command.commands and _all_take(command.commands, [flag]):
+        return Difference("changed", "moved to its subcommands")
+    return HIDDEN if flag in command.hidden else REMOVED
 
 
-def _spellings(old: list[str], new: list[str], what: str) -> Iterator[Difference]:
-    yield from (narrowed(f"lost the {what} `{name}`") for name in old if name not in new)
-    yield from (widened(f"gained the {what} `{name}`") for name in new if name not in old)
+def _all_take(commands: list[Command], flags: list[str]) -> bool:
+    return all(_flags(each).keys() >= set(flags) and _all_take(each.commands, flags) for each in commands)
+
+
+def _parameter(old: Parameter, new: Parameter) -> Iterator[Difference]:
+    yield from compare_facts(old, new)
+    yield from spellings("variable", old.env, new.env)
+    if bool(old.value) != bool(new.value) and not new.value_optional:
+        yield narrowed("now takes a value" if new.value else "no longer takes a value")
+    elif old.value_optional and not new.value_optional:
+        yield narrowed("now needs a value")
+    elif bool(old.value) != bool(new.value):
+        yield widened("can now take a value")
+    if old.multiple != new.multiple:
+        yield widened("can now be repeated") if new.multiple else narrowed("can no longer be repeated")
+
+
+def _exclusions(old: Command, new: Command) -> Iterator[Difference]:
+    had = {pair for group in old.exclusive for pair in combinations(sorted(group.names), 2)}
+    for group in new.exclusive:
+        known = sorted(name for name in group.names if old.child(name))
+        for one, other in set(combinations(known, 2)) - had:
+            yield narrowed(f"`{one}` and `{other}` can no longer be given together", newly_read=True)
+        was_needed = any(each.required and set(each.names) <= set(group.names) for each in old.exclusive)
+        if group.required and not was_needed and not any(getattr(old.child(n), "required", 0) for n in known):
+            yield narrowed(f"now needs one of `{'`, `'.join(sorted(group.names))}`", newly_read=True)

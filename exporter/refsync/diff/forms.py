@@ -53,8 +53,8 @@ def key_of(shape: Shape) -> Key:
 class Forms:
     """For one source. It keeps what it makes, since shapes are told apart by their identity."""
 
-    def __init__(self, source: Mapping[str, Any]) -> None:
-        self._shapes: Mapping[str, Node] = source.get("shapes", {})
+    def __init__(self, shapes: Mapping[str, Node]) -> None:
+        self._shapes = shapes
         self._bare: dict[int, tuple[Node, Node]] = {}
         self._forms: dict[Key, list[Shape]] = {}
         self._signatures: dict[tuple[Key, int], int] = {}

@@ -3,11 +3,12 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
-from refsync.diff.changes import Difference, remarks
+from refsync.diff.changes import Difference, Flow, remarks
 from refsync.diff.forms import Forms, Key, key_of
 from refsync.diff.pairs import Inner, compare_pair
+from refsync.model.contents import Contents
+from refsync.model.names import Name
 from refsync.schema.keywords import Node
 from refsync.schema.shape import Shape
 
@@ -15,47 +16,47 @@ MAX_NAMES = 20
 """A change to a shared shape is listed under this many of its names, the shortest first."""
 
 
-class Root(NamedTuple):
-    name: str
-    old: Node
-    new: Node
-    is_output: bool = False
-
-
 @dataclass(eq=False)
 class _Pair:
     differences: list[Difference] = field(default_factory=list)
     remarks: list[Difference] = field(default_factory=list)
-    inner: list[tuple[str, "_Pair"]] = field(default_factory=list)
+    inner: list[tuple[Name, "_Pair"]] = field(default_factory=list)
     conditions: list[tuple[str, "_Pair"]] = field(default_factory=list)
     outer: list["_Pair"] = field(default_factory=list)
 
 
-def compare_roots(
-    roots: list[Root], old: Mapping[str, Any], new: Mapping[str, Any]
-) -> Iterator[tuple[Difference, bool]]:
-    """Each difference between two sources under its full name, and whether it is in an output."""
-    graph = _Graph(Forms(old), Forms(new))
-    tops = {False: _Pair(), True: _Pair()}
-    for root in roots:
-        graph.link(tops[root.is_output], Inner(root.name, root.old, root.new))
-    pairs = [*tops.values(), *graph.finish()]
-    differing = _with_outer(pair for pair in pairs if pair.differences)
-    for pair in pairs:
-        keywords = [keyword for keyword, inner in pair.conditions if inner in differing]
-        pair.differences += [Difference("unclassified", f"its `{keyword}` changed") for keyword in keywords]
-    noted = _with_outer(pair for pair in pairs if pair.differences or pair.remarks)
-    for is_output, top in tops.items():
-        yield from ((difference, is_output) for difference in _named(top, noted))
+class Schemas:
+    """The schemas of one source, before and after."""
 
-
-class _Graph:
-    def __init__(self, old: Forms, new: Forms) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: Mapping[str, Node], new: Mapping[str, Node]) -> None:
+        self._old, self._new = Forms(old), Forms(new)
+        self._tops: dict[Flow, _Pair] = {}
         self._pairs: dict[tuple[Key, Key], _Pair] = {}
         self._links: dict[tuple[int, int], tuple[Inner, _Pair, list[Difference]]] = {}
         """By the identity of two nodes, which it keeps alive."""
         self._waiting: deque[tuple[_Pair, Shape, Shape]] = deque()
+
+    def add(self, name: Name, old: Contents, new: Contents, flow: Flow) -> None:
+        before, after = (
+            {"allOf": [each.shapes[0].parts[0] if each.shapes[0].parts else not each.shapes[0].never]}
+            if each.shapes
+            else {"type": "object"}
+            for each in (old, new)
+        )
+        top = self._tops.setdefault(flow, _Pair())
+        said = len(top.remarks)
+        self.link(top, Inner(name, before, after))
+        del top.remarks[said:]  # the item has them
+
+    def differences(self) -> Iterator[tuple[Difference, Flow]]:
+        pairs = [*self._tops.values(), *self.finish()]
+        differing = _with_outer(pair for pair in pairs if pair.differences)
+        for pair in pairs:
+            keywords = [keyword for keyword, inner in pair.conditions if inner in differing]
+            pair.differences += [Difference("unclassified", f"its `{each}` changed") for each in keywords]
+        noted = _with_outer(pair for pair in pairs if pair.differences or pair.remarks)
+        for flow, top in self._tops.items():
+            yield from ((difference, flow) for difference in _named(top, noted))
 
     def link(self, outer: _Pair, inner: Inner) -> None:
         nodes = id(inner.old), id(inner.new)
@@ -65,7 +66,7 @@ class _Graph:
             if key not in self._pairs:
                 self._pairs[key] = _Pair()
                 self._waiting.append((self._pairs[key], old, new))
-            self._links[nodes] = inner, self._pairs[key], list(remarks(old.keywords, new.keywords))
+            self._links[nodes] = inner, self._pairs[key], list(remarks(old, new))
         _, pair, said = self._links[nodes]
         pair.outer.append(outer)
         if inner.condition:
@@ -96,7 +97,7 @@ def _with_outer(pairs: Iterable[_Pair]) -> set[_Pair]:
 
 
 def _named(top: _Pair, noted: set[_Pair]) -> Iterator[Difference]:
-    visits: list[tuple[str, _Pair, frozenset[_Pair]]] = [("", top, frozenset())]
+    visits: list[tuple[Name, _Pair, frozenset[_Pair]]] = [(Name(), top, frozenset())]
     counts: Counter[_Pair] = Counter()
     cut_short: list[_Pair] = []
     for name, pair, above in visits:  # grows as it goes
@@ -105,7 +106,7 @@ def _named(top: _Pair, noted: set[_Pair]) -> Iterator[Difference]:
             if inner in noted and inner not in path:
                 counts[inner] += 1
                 if counts[inner] <= MAX_NAMES:
-                    visits.append((name + step, inner, path))
+                    visits.append((Name(name.steps + step.steps), inner, path))
                 else:
                     cut_short.append(inner)
     partial = set(cut_short)
@@ -117,4 +118,4 @@ def _named(top: _Pair, noted: set[_Pair]) -> Iterator[Difference]:
         for difference in pair.differences + pair.remarks:
             more = "also under other names" if pair in partial else ""
             detail = "; ".join(filter(None, [difference.detail, more]))
-            yield difference._replace(name=name + difference.name, detail=detail)
+            yield difference.under(name)._replace(detail=detail)

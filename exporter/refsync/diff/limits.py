@@ -13,7 +13,7 @@ from referencing import Registry
 from refsync.diff.changes import Difference, identity, listed, narrowed, shown, transition, widened
 from refsync.diff.forms import family_of
 from refsync.schema.keywords import BOUNDS
-from refsync.schema.shape import Shape
+from refsync.schema.shape import MISSING, Shape
 
 # Each bound's keyword, its exclusive keyword, and the sign under which larger is stricter.
 _BOUNDS = {
@@ -26,6 +26,10 @@ _ON_VALUES = BOUNDS | {"type", "pattern"}
 _ALL_VALUES: dict[str, list[Any]] = {"boolean": [False, True], "null": [None]}
 
 
+def keyword_change(keyword: str, old: Shape, new: Shape) -> str:
+    return transition(keyword, old.keywords.get(keyword, MISSING), new.keywords.get(keyword, MISSING))
+
+
 def limits(old: Shape, new: Shape, family: str) -> Iterator[Difference]:
     for keyword, exclusive, sign in _BOUNDS.get(family, ()):
         (before, was), (after, now) = (_bound(each, keyword, exclusive, sign) for each in (old, new))
@@ -36,7 +40,7 @@ def limits(old: Shape, new: Shape, family: str) -> Iterator[Difference]:
     if family == "array" and any(old.every("uniqueItems")) != (unique := any(new.every("uniqueItems"))):
         yield narrowed("items must now be unique") if unique else widened("items need no longer be unique")
     if family == "string" and (had := set(old.every("pattern"))) != (has := set(new.every("pattern"))):
-        detail = transition("pattern", old.keywords, new.keywords) or "its patterns changed"
+        detail = keyword_change("pattern", old, new) or "its patterns changed"
         yield (
             narrowed(detail)
             if had < has
@@ -69,7 +73,7 @@ def _steps(old: Shape, new: Shape) -> Iterator[Difference]:
             if whole
             else widened("type was `integer`, is now `number`")
         )
-    if detail := transition("multipleOf", old.keywords, new.keywords):
+    if detail := keyword_change("multipleOf", old, new):
         before, after = (Fraction(str(each.keywords.get("multipleOf", 0))) for each in (old, new))
         narrows = bool(after) and (not before or before % after != 0)
         widens = bool(before) and (not after or after % before != 0)

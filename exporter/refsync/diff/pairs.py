@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from refsync.diff import limits
-from refsync.diff.changes import Difference, added, narrowed, removed, requirement, transition, widened
+from refsync.diff.changes import REMOVED, Difference, added, narrowed, requirement, widened
 from refsync.diff.forms import FAMILIES, Forms, families
 from refsync.diff.matching import match, tag
+from refsync.model.names import Name
 from refsync.schema.keywords import REMOTE, Node
 from refsync.schema.shape import Shape
 from refsync.schema.typenames import type_name
@@ -17,7 +18,7 @@ _UNRULED = (REMOTE, "format", "dependentRequired", "minContains", "maxContains")
 
 
 class Inner(NamedTuple):
-    name: str
+    name: Name
     """What it adds to the outer name."""
     old: Node | None
     new: Node | None
@@ -72,22 +73,22 @@ def _object(old: Shape, new: Shape) -> Found:
     had, has = _conditional_keys(old), _conditional_keys(new)
     for key in sorted((had.keys() | has.keys()) - before.keys() - after.keys()):
         if key not in had or key not in has:
-            yield (removed if key in had else added)(f".{key}")
+            yield (REMOVED if key in had else added()).under(Name().key(key))
         elif len(had[key]) == len(has[key]) == 1:
-            yield Inner(f".{key}", had[key][0], has[key][0])
+            yield Inner(Name().key(key), had[key][0], has[key][0])
     for key in sorted(before.keys() | after.keys() | was_required | is_required):
-        name = f".{key}"
+        name = Name().key(key)
         if key in before and key not in after:
             moved = key in has
             yield (
                 Difference("unclassified", "now depends on a condition", name=name)
                 if moved
-                else removed(name)
+                else REMOVED.under(name)
             )
         elif key in after and key not in before:
-            yield added(name, required=key in is_required - was_required)
+            yield added(required=key in is_required and key not in was_required).under(name)
         else:
-            yield from requirement(key in was_required, key in is_required, name)
+            yield from (each.under(name) for each in requirement(key in was_required, key in is_required))
             yield Inner(name, before.get(key), after.get(key))
     if (old.additional is False) != (new.additional is False):
         # In an output, other keys are like added fields, which break nothing.
@@ -96,11 +97,13 @@ def _object(old: Shape, new: Shape) -> Found:
         detail = "other keys are no longer allowed" if closed else "other keys are now allowed"
         yield Difference("changed", detail, closed, closed and was_map)
     elif old.additional or new.additional:
-        yield Inner(".<name>", old.additional, new.additional)
+        yield Inner(Name().any_key(), old.additional, new.additional)
     if old.patterns.keys() != new.patterns.keys():
         yield Difference("unclassified", "the patterns of its keys changed")
     yield from (
-        Inner(".<name>", node, new.patterns[p]) for p, node in old.patterns.items() if p in new.patterns
+        Inner(Name().any_key(), node, new.patterns[p])
+        for p, node in old.patterns.items()
+        if p in new.patterns
     )
 
 
@@ -116,20 +119,20 @@ def _conditional_keys(form: Shape) -> dict[str, list[Node]]:
 def _array(old: Shape, new: Shape) -> Found:
     for index in range(max(len(old.prefix), len(new.prefix))):
         a, b = (each.prefix[index] if index < len(each.prefix) else each.items for each in (old, new))
-        yield Inner(f"[{index}]", a, b)
+        yield Inner(Name().item(index), a, b)
     if old.items is not None or new.items is not None:
-        yield Inner("[]", old.items, new.items)
+        yield Inner(Name().item(), old.items, new.items)
 
 
 def _unruled(old: Shape, new: Shape) -> Found:
     for keyword in _UNRULED:
-        if detail := transition(keyword, old.keywords, new.keywords):
+        if detail := limits.keyword_change(keyword, old, new):
             yield Difference("unclassified", detail)
     before, after = _conditions(old), _conditions(new)
     if [keyword for keyword, _ in before] != [keyword for keyword, _ in after]:
         yield Difference("unclassified", "its conditions changed")
     else:
-        yield from (Inner("", a, b, keyword) for (keyword, a), (_, b) in zip(before, after, strict=True))
+        yield from (Inner(Name(), a, b, keyword) for (keyword, a), (_, b) in zip(before, after, strict=True))
 
 
 def _conditions(form: Shape) -> list[tuple[str, Node]]:

@@ -1,56 +1,75 @@
-"""Compares two datasets, source by source."""
+"""Compares two models, source by source, and applies what their notes say."""
 
 from collections.abc import Iterator
 
-from refsync.diff.changes import Change, Difference
-from refsync.diff.graph import Root, compare_roots
-from refsync.diff.kinds import KINDS
-from refsync.diff.notes import with_notes
-from refsync.errors import RefsyncError
-from refsync.model.dataset import Source
-from refsync.model.sources import Model
+from refsync.diff.changes import Change, Difference, remarks
+from refsync.diff.items import compare_items, label
+from refsync.kinds import KINDS
+from refsync.model.names import Name
+from refsync.model.sources import Model, Source
 
 
 def compare(old: Model, new: Model) -> list[Change]:
     """Every change, by source and name."""
-    changes = []
-    for name, before, after in _counterparts(old.dataset["sources"], new.dataset["sources"]):
-        try:
-            found = list(_source(name, before, after))
-        except (KeyError, TypeError, AttributeError, RecursionError) as error:
-            # Only the frame of a stored dataset is checked when it is read.
-            message = f"the source `{name}` cannot be compared: one of the datasets is damaged ({error!r})"
-            raise RefsyncError(message) from error
-        changes += with_notes(found, name, before or {}, after or {})
-    return sorted(set(changes))
+    changes: set[Change] = set()
+    for before, after in _counterparts(old, new):
+        if before and after:
+            changes.update(_changes(before, after, from_first_release="refsync" not in old.dataset))
+        elif after:
+            changes.update(Change(after.name, str(label(item)), "added", False) for item in after.items)
+        elif before:
+            is_used = KINDS[before.kind].flow != "neither"
+            changes.update(
+                Change(before.name, str(label(item)), "removed", is_used and not item.status)
+                for item in before.items
+            )
+    return sorted(changes)
 
 
-def _counterparts(
-    old: dict[str, Source], new: dict[str, Source]
-) -> Iterator[tuple[str, Source | None, Source | None]]:
+def _counterparts(old: Model, new: Model) -> Iterator[tuple[Source | None, Source | None]]:
     """A source's name is the manifest's, not the program's: the one left of each kind is the same source."""
-    kept = [name for name in new if name in old and old[name]["kind"] == new[name]["kind"]]
-    yield from ((name, old[name], new[name]) for name in kept)
-    for kind in sorted({source["kind"] for source in (*old.values(), *new.values())}):
-        gone, come = (
-            [n for n, s in side.items() if s["kind"] == kind and n not in kept] for side in (old, new)
-        )
-        if len(gone) == len(come) == 1:
-            yield come[0], old[gone[0]], new[come[0]]
-        else:
-            yield from ((name, old[name], None) for name in gone)
-            yield from ((name, None, new[name]) for name in come)
+    for kind in KINDS:
+        before, after = ({n: s for n, s in model.sources.items() if s.kind == kind} for model in (old, new))
+        yield from ((before.pop(name), after.pop(name)) for name in before.keys() & after.keys())
+        if len(before) == len(after) == 1:
+            yield before.popitem()[1], after.popitem()[1]
+        yield from ((source, None) for source in before.values())
+        yield from ((None, source) for source in after.values())
 
 
-def _source(name: str, old: Source | None, new: Source | None) -> Iterator[Change]:
-    kind = (new or old or {})["kind"]
-    if old is None or new is None:
-        for entry in (new or old or {})["entries"]:
-            yield Change(name, entry["name"], "added" if new else "removed", not new and kind != "data")
-        return
-    found = list(KINDS[kind](old, new))
-    differences = [(each, kind == "events") for each in found if isinstance(each, Difference)]
-    differences += compare_roots([each for each in found if isinstance(each, Root)], old, new)
-    for each, is_output in differences:
-        breaking = each.breaks_output if is_output else each.breaks_input
-        yield Change(name, each.name.removeprefix(".") or name, each.change, breaking, each.detail)
+def _changes(old: Source, new: Source, from_first_release: bool) -> Iterator[Change]:
+    found = [(each, each.breaks(flow)) for each, flow in compare_items(old, new)]
+    found = _with_renames(_with_noted(found, old, new), old, new)
+    for each, breaks in found:
+        is_private = old.status(each.name) or (each.change == "added" and new.status(each.name))
+        if not (each.newly_read and from_first_release):
+            yield Change(
+                new.name, str(each.name) or new.name, each.change, breaks and not is_private, each.detail
+            )
+
+
+Judged = list[tuple[Difference, bool]]
+
+
+def _with_noted(found: Judged, old: Source, new: Source) -> Judged:
+    """Schemas are compared as the code gives them. This adds what notes say of their keys."""
+    said = {(each.change, each.name) for each, _ in found if each.change == "deprecated"}
+    for written in {*old.root.notes, *new.root.notes}:
+        if (before := old.find(written)) and (after := new.find(written)) and before.name == after.name:
+            noted = (each.under(label(after)) for each in remarks(before, after))
+            found += [(each, False) for each in noted if (each.change, each.name) not in said]
+    return found
+
+
+def _with_renames(found: Judged, old: Source, new: Source) -> Judged:
+    gone = {str(each.name): each.name for each, _ in found if each.change == "removed"}
+    replaced: set[tuple[str, str]] = set()
+    for name, note in new.root.notes.items():
+        for former in note.get("formerly", ()):
+            item = old.find(former)
+            was = gone.get(former) or (item.name if item else Name())
+            if any(str(outer) in gone for outer in was.outer()):
+                replaced |= {(str(was), "removed"), (name, "added")}
+                renamed = Difference("renamed", f"now `{name}`", name=was)
+                found.append((renamed, KINDS[new.kind].flow != "neither"))
+    return [(each, breaks) for each, breaks in found if (str(each.name), each.change) not in replaced]
