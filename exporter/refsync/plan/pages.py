@@ -32,7 +32,7 @@ def generated(
             text, origin = _page(manifest, page, renderer, model.dataset, {**filled, **pages})
             pages[page.output] = with_notice(text, page.output, origin, manifest.repair)
     if manifest.web_dataset:
-        rows = web.web_rows(model.dataset, renderer, {**pages, **filled})
+        rows = web.web_rows(model, renderer, {**pages, **filled})
         pages |= _explorer(manifest, manifest.web_dataset, rows, {**pages, **filled})
         pages[manifest.web_dataset] = web.web_dataset(rows)
     return pages

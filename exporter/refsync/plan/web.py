@@ -10,8 +10,8 @@ from typing import Any
 
 from refsync.markdown import inline
 from refsync.markdown.descriptions import plain
-from refsync.model.dataset import Dataset
-from refsync.outline.items import Item
+from refsync.model.sources import Model
+from refsync.render.items import PageItem
 from refsync.render.renderer import Renderer
 
 FORMAT = 1
@@ -20,7 +20,7 @@ ASSETS = Path(__file__).with_name("explorer")
 Row = dict[str, Any]
 
 
-def web_rows(dataset: Dataset, renderer: Renderer, pages: Mapping[str, str]) -> list[Row]:
+def web_rows(model: Model, renderer: Renderer, pages: Mapping[str, str]) -> list[Row]:
     """One row per item. It links to the first of `pages` that holds the item's anchor."""
     where: dict[str, str] = {}
     for path, text in pages.items():
@@ -28,13 +28,13 @@ def web_rows(dataset: Dataset, renderer: Renderer, pages: Mapping[str, str]) -> 
             where.setdefault(anchor, path)
     return [
         _row(name, item, where.get(item.anchor))
-        for name, source in dataset["sources"].items()
+        for name, source in model.sources.items()
         for item in renderer.outline(name).everything()
-        if source["kind"] != "data" or item.anchor in where
+        if source.kind != "data" or item.anchor in where
     ]
 
 
-def _row(source: str, item: Item, page: str | None) -> Row:
+def _row(source: str, item: PageItem, page: str | None) -> Row:
     row = {
         "source": source,
         "kind": item.kind,

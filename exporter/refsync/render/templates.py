@@ -1,37 +1,61 @@
-"""The user's Jinja templates. Any failure in one becomes an error with its file and line."""
+"""Jinja templates: the built-in layouts and the user's. A failure names the user's file and line."""
 
 import json
 import re
 import shlex
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
 from jinja2.runtime import Macro
 
+from refsync import __version__
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
-from refsync.markdown import blocks, descriptions, inline
+from refsync.markdown.inline import literal
+from refsync.render.dialects.markdown import Dialect
+from refsync.render.items import PageItem, listed
+
+LAYOUTS = Path(__file__).with_name("layouts")
+
+_FROM_THE_DIALECT = ("anchor", "cell", "code", "fence", "heading", "prose", "summary", "text", "value")
+_SHORT_DEFAULT = 32
+_SYNTAX: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "extensions": ["jinja2.ext.do"]}
 
 
-def _json(value: Any, indent: int | None = 2) -> str:
-    return json.dumps(value, indent=indent, ensure_ascii=False, default=str)
+def _filters(write: Dialect) -> dict[str, Callable[..., str]]:
+    def short_default(item: PageItem) -> str:
+        fits = item.has_default and len(literal(item.default)) <= _SHORT_DEFAULT
+        return write.value(item.default) if fits else ""
+
+    return {name: getattr(write, name) for name in _FROM_THE_DIALECT} | {
+        "block": lambda text: text and f"{text}\n\n",
+        "json": lambda value, indent=2: json.dumps(value, indent=indent, ensure_ascii=False, default=str),
+        "link_to": write.link,
+        "listed": listed,
+        "shell": lambda argv: shlex.join(map(str, argv)),
+        "short_default": short_default,
+    }
 
 
-FILTERS: dict[str, Callable[..., str]] = {
-    "cell": inline.cell,
-    "code": inline.code,
-    "fence": blocks.fence,
-    "json": _json,
-    "prose": descriptions.prose,
-    "shell": lambda argv: shlex.join(map(str, argv)),
-    "summary": descriptions.summary,
-    "text": inline.text,
-    "value": inline.value,
-}
+def _table(
+    write: Dialect, headers: Sequence[Any], rows: Iterable[Sequence[Any]], empty_columns: bool = True
+) -> str:
+    if not empty_columns and (full := [c for c in zip(headers, *rows, strict=True) if any(c[1:])]):
+        headers, *rows = zip(*full, strict=True)
+    return write.table(headers, rows)
+
+
+def _bytecode_cache() -> jinja2.BytecodeCache | None:
+    """Compiling the layouts takes longer than rendering most pages. They are kept in a temporary folder."""
+    try:
+        return jinja2.FileSystemBytecodeCache(pattern=f"refsync-{__version__}-{jinja2.__version__}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
 
 
 class _Environment(jinja2.Environment):
@@ -45,32 +69,40 @@ class _PlacedError(RefsyncError):
 
 
 class Templates:
-    """Templates are named by their path from `root`, and all of them see `names`."""
+    """The user's are named by their path from `root`. Those in `overrides` take the place of the layouts."""
 
-    def __init__(self, root: Path, names: Mapping[str, Any]) -> None:
-        self._root = root
+    def __init__(self, root: Path, overrides: str | None, write: Dialect, names: Mapping[str, Any]) -> None:
+        self._root, self._overrides = root, overrides
         self._loaded: dict[str, str] = {}
-        self._jinja = _Environment(
-            loader=jinja2.FunctionLoader(self._load),
+        self._layouts = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(LAYOUTS),
+            bytecode_cache=_bytecode_cache(),
             undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
+            **_SYNTAX,
         )
-        self._jinja.filters.update(FILTERS)
-        self._jinja.globals.update(names)
+        self._users = _Environment(
+            loader=jinja2.FunctionLoader(self._load), undefined=jinja2.StrictUndefined, **_SYNTAX
+        )
+        self.macros, builtin = SimpleNamespace(), SimpleNamespace()
+        for environment in (self._layouts, self._users):
+            environment.filters.update(_filters(write))
+            environment.globals.update(
+                names, macros=self.macros, builtin=builtin, dialect=write, table=partial(_table, write)
+            )
+        vars(builtin).update(self._macros(self._layouts, "macros.md.j2"))
+        path = self.override("macros")
+        vars(self.macros).update(vars(builtin), **self._macros(self._users, path) if path else {})
+
+    def override(self, name: str) -> str | None:
+        path = f"{self._overrides}/{name}.md.j2"
+        return path if self._overrides and (self._root / path).is_file() else None
 
     def render(self, path: str, **variables: Any) -> str:
-        return str(self._guarded(lambda: self._jinja.get_template(path).render(variables)))
+        return str(self._guarded(lambda: self._users.get_template(path).render(variables)))
 
     def evaluate(self, expression: str) -> Any:
-        value = self._guarded(lambda: self._jinja.compile_expression(expression, undefined_to_none=False)())
+        value = self._guarded(lambda: self._users.compile_expression(expression, undefined_to_none=False)())
         return self._guarded(str, value) if isinstance(value, jinja2.Undefined) else value
-
-    def macros(self, path: str) -> dict[str, Callable[..., str]]:
-        defined = vars(self._guarded(lambda: self._jinja.get_template(path).module))
-        return {
-            name: partial(self._guarded, each) for name, each in defined.items() if isinstance(each, Macro)
-        }
 
     def caller(self) -> tuple[str, int] | None:
         """The template file and line from which the running function was called."""
@@ -78,6 +110,13 @@ class Templates:
             if template := frame.f_globals.get("__jinja_template__"):
                 return (template.name, template.get_corresponding_lineno(line)) if template.name else None
         return None
+
+    def _macros(self, environment: jinja2.Environment, path: str) -> dict[str, Callable[..., str]]:
+        def trimmed(macro: Macro) -> Callable[..., str]:
+            return lambda *arguments, **options: self._guarded(macro, *arguments, **options).strip("\n")
+
+        defined = vars(self._guarded(lambda: environment.get_template(path).module))
+        return {name: trimmed(each) for name, each in defined.items() if isinstance(each, Macro)}
 
     def _load(self, name: str) -> tuple[str, str, None]:
         path = self._root / name

@@ -1,8 +1,8 @@
 """A schema's limits and conditions in plain words, as inline Markdown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from refsync.markdown.inline import code, link, text, value
+from refsync.render.dialects.markdown import Dialect
 from refsync.schema.keywords import REMOTE, Node
 from refsync.schema.shape import Shape
 from refsync.schema.typenames import type_name
@@ -29,16 +29,21 @@ _LIMITS = {
     "contentMediaType": "media type {}",
     "contentEncoding": "encoded as {}",
 }
+_VISIBLE = {9: r"\t", 10: r"\n", 13: r"\r"}
+"""Written as escapes, a pattern's line breaks and tabs match the same and can be seen."""
 _MAX_DEPTH = 4
 _MAX_CLAUSES = 64
 _MAX_VALUES = 100
 
 
-def limits(shape: Shape) -> list[str]:
+def limits(shape: Shape, write: Dialect) -> list[str]:
     if _LIMITS.keys().isdisjoint(shape.keywords):
         return []
     phrases = (
-        wording.format(pattern(limit) if isinstance(limit, str) else text(limit), s="" if limit == 1 else "s")
+        wording.format(
+            write.code(limit.translate(_VISIBLE)) if isinstance(limit, str) else write.text(limit),
+            s="" if limit == 1 else "s",
+        )
         for keyword, wording in _LIMITS.items()
         for limit in shape.every(keyword)
         if limit is not False
@@ -46,31 +51,22 @@ def limits(shape: Shape) -> list[str]:
     return list(dict.fromkeys(phrases))
 
 
-def pattern(expression: str) -> str:
-    """A regular expression. Written as escapes, its line breaks and tabs match the same and can be seen."""
-    return code(expression.translate({9: r"\t", 10: r"\n", 13: r"\r"}))
+def remote(url: str, write: Dialect) -> str:
+    return write.link(write.code(url), url) if url.startswith(("http://", "https://")) else write.code(url)
 
 
-def names(keys: Iterable[str]) -> str:
-    return ", ".join(map(code, keys))
-
-
-def remote(url: str) -> str:
-    return link(code(url), url) if url.startswith(("http://", "https://")) else code(url)
-
-
-def condition(node: Node, context: Shape, subject: str = "it") -> str:
+def condition(node: Node, context: Shape, write: Dialect, subject: str = "it") -> str:
     """What it takes to match a schema: "`kind` is `"git"` and `url` is set"."""
-    return _Condition(context).words(node, subject, "", 0)
+    return _Condition(context, write).words(node, subject, "", 0)
 
 
 class _Condition:
-    def __init__(self, context: Shape) -> None:
-        self._shapes = context.shapes
+    def __init__(self, context: Shape, write: Dialect) -> None:
+        self._shapes, self._write = context.shapes, write
         self._room = _MAX_CLAUSES
 
     def words(self, node: Node, subject: str, path: str, depth: int) -> str:
-        shape = Shape(node, self._shapes)
+        shape, code = Shape(node, self._shapes), self._write.code
         self._room -= 1
         if shape.never:
             return f"{subject} is not set"
@@ -80,11 +76,12 @@ class _Condition:
         return " and ".join(clauses) or f"{subject} is {code(type_name(shape))}"
 
     def _clauses(self, shape: Shape, subject: str, path: str, depth: int) -> Iterator[str]:
+        code, value = self._write.code, self._write.value
         if (values := shape.values) is not None:
             listed = [value(each.value) for each in values[:_MAX_VALUES]]
             more = f" or one of {len(values) - len(listed)} more" if len(values) > len(listed) else ""
             yield f"{subject} is {' or '.join(listed)}{more}"
-        for limit in limits(shape):
+        for limit in limits(shape, self._write):
             yield f"{subject} {limit}" if limit.startswith("matches") else f"{subject} is limited to: {limit}"
         properties = shape.properties
         for key in sorted(shape.required - properties.keys()):
@@ -110,4 +107,4 @@ class _Condition:
             for node in shape.every(keyword):
                 yield self.words(node, part if subject == "it" else f"{part} of {subject}", "", depth)
         for url in shape.every(REMOTE):
-            yield f"{subject} matches {remote(url)}"
+            yield f"{subject} matches {remote(url, self._write)}"

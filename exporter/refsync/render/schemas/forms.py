@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from refsync.markdown import inline
-from refsync.outline.wording import condition
+from refsync.render.dialects.markdown import Dialect
+from refsync.render.schemas.wording import condition
 from refsync.schema.keywords import Node
 from refsync.schema.shape import Shape, Value, all_of, value_key
 
@@ -35,12 +35,13 @@ class Form:
         node: Node,
         shapes: Mapping[str, Node],
         opens: Callable[[str], bool],
+        write: Dialect,
         outer: tuple[frozenset[str], ...] = (),
     ) -> None:
         def follow(name: str) -> bool:
             return len(outer) < _MAX_DEPTH and not any(name in names for names in outer) and opens(name)
 
-        self.node = node
+        self.node, self._write = node, write
         self.label = ""
         """Inline Markdown that tells it from its siblings."""
         self.shape, choices = _unwrapped(node, shapes, follow)
@@ -50,10 +51,12 @@ class Form:
         """What holds only under a condition, which is its label."""
         inner = (*outer, frozenset(self.shape.names))
         for keyword, nodes in choices:
-            self.add_choice(keyword, [Form(each, shapes, opens, inner) for each in nodes])
+            self.add_choice(keyword, [Form(each, shapes, opens, write, inner) for each in nodes])
         for branch in self.shape.branches:
-            self.cases.append(case := Form(branch.schema, shapes, opens, inner))
-            case.label = f"{'when' if branch.holds else 'unless'} {condition(branch.condition, self.shape)}"
+            self.cases.append(case := Form(branch.schema, shapes, opens, write, inner))
+            case.label = (
+                f"{'when' if branch.holds else 'unless'} {condition(branch.condition, self.shape, write)}"
+            )
 
     def tree(self, label: str = "") -> Iterator[tuple[str, "Form"]]:
         """Itself and every form below it, each with the nearest label on the way there."""
@@ -66,14 +69,14 @@ class Form:
         listed = [form._as_values() for form in forms]
         # Merging would lose which values go with which label, unless the value is the label.
         apart = any(
-            form.label and inline.value(form.values[0].value) not in form.label
+            form.label and self._write.value(form.values[0].value) not in form.label
             for form in forms
             if form.values
         )
         if self.values is None and not apart and all(values is not None for values in listed):
             self.values = [value for values in listed for value in values or ()]
         else:
-            _label(forms)
+            _label(forms, self._write)
             self.choices.append((keyword, forms))
 
     def _alternatives(self) -> list["Form"]:
@@ -95,20 +98,20 @@ class Form:
 
 
 def merged_form(
-    definitions: list[Definition], shapes: Mapping[str, Node], opens: Callable[[str], bool]
+    definitions: list[Definition], shapes: Mapping[str, Node], opens: Callable[[str], bool], write: Dialect
 ) -> Form:
     """One form for a key that its parent's alternatives or conditions define in different ways."""
 
     def labelled(node: Node, labels: list[str]) -> Form:
-        form = Form(node, shapes, opens)
+        form = Form(node, shapes, opens, write)
         form.label = ", or ".join(labels)
         return form
 
     always = [each.node for each in definitions if not each.labels]
     if len(definitions) == 1:
-        return Form(definitions[0].node, shapes, opens)
+        return Form(definitions[0].node, shapes, opens, write)
     if len(always) == 1:
-        form = Form(always[0], shapes, opens)
+        form = Form(always[0], shapes, opens, write)
         form.cases += [labelled(*each) for each in definitions if each.labels]
         return form
     nodes = [each.node if isinstance(each.node, dict) else {"allOf": [each.node]} for each in definitions]
@@ -118,7 +121,7 @@ def merged_form(
         if all(key in node and value_key(node[key]) == value_key(value) for node in nodes[1:])
     }
     rests = [{k: v for k, v in node.items() if k not in common or k == "type"} for node in nodes]
-    form = Form(common, shapes, opens)
+    form = Form(common, shapes, opens, write)
     form.node = {"anyOf": nodes}
     form.add_choice(
         "anyOf", [labelled(rest, each.labels) for rest, each in zip(rests, definitions, strict=True)]
@@ -160,18 +163,18 @@ def _main_alternative(nodes: list[Node], shapes: Mapping[str, Node]) -> Node | N
     return rich[0] if apart else None
 
 
-def _label(forms: list[Form]) -> None:
+def _label(forms: list[Form], write: Dialect) -> None:
     """Name alternatives that have keys: by the key that tells them apart, else by title or position."""
     keyed = [
         form for form in forms if not form.label and any(each.shape.properties for _, each in form.tree())
     ]
-    tags = [_tags(form) for form in keyed]
+    tags = [_tags(form, write) for form in keyed]
     common = sorted(key for key in tags[0] if all(key in each for each in tags)) if tags else []
     tag = next((key for key in common if len({each[key] for each in tags}) == len(tags)), None)
     for form, own in zip(keyed, tags, strict=True) if len(keyed) > 1 else ():
         title = form.shape.keywords.get("title") or _in_words(next(iter(form.shape.names), ""))
-        name = inline.text(title) if title else f"form {forms.index(form) + 1}"
-        form.label = f"when {inline.code(tag)} is {own[tag]}" if tag else f"as {name}"
+        name = write.text(title) if title else f"form {forms.index(form) + 1}"
+        form.label = f"when {write.code(tag)} is {own[tag]}" if tag else f"as {name}"
 
 
 def _in_words(definition: str) -> str:
@@ -179,11 +182,9 @@ def _in_words(definition: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_+", " ", definition).lower()
 
 
-def _tags(form: Form) -> dict[str, str]:
+def _tags(form: Form, write: Dialect) -> dict[str, str]:
     """The keys that allow only a value or two."""
     values = {key: Shape(node, form.shape.shapes).values for key, node in form.shape.properties.items()}
     return {
-        key: " or ".join(inline.value(v.value) for v in vs)
-        for key, vs in values.items()
-        if vs and len(vs) < 3
+        key: " or ".join(write.value(v.value) for v in vs) for key, vs in values.items() if vs and len(vs) < 3
     }

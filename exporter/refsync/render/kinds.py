@@ -1,0 +1,122 @@
+"""The facts that only one kind of source has. A kind that is not named here still gets a page."""
+
+from collections.abc import Iterable, Mapping
+
+from refsync.kinds.cli import Command, Parameter
+from refsync.kinds.data import DataSource, Entry
+from refsync.kinds.env import EnvSource, Variable
+from refsync.kinds.events import EventSource
+from refsync.kinds.mcp import Resource, Tool
+from refsync.model.items import Item
+from refsync.model.names import Name
+from refsync.model.sources import Source
+from refsync.render.dialects.markdown import Dialect
+from refsync.render.items import Fact, PageItem, Point, Topic
+
+_HINTS = {
+    "readOnlyHint": ("read-only", "can make changes"),
+    "destructiveHint": ("can destroy data", "destroys nothing"),
+    "idempotentHint": ("safe to repeat", "not safe to repeat"),
+    "openWorldHint": ("reaches outside systems", "reaches no outside system"),
+}
+
+
+def section_of(item: Item) -> str:
+    """The heading under which an item follows the source's main entries, if it does."""
+    match item:
+        case Variable(status="internal"):
+            return "Internal variables"
+        case Variable(status="external"):
+            return "Other programs' variables"
+        case Resource():
+            return "Resource templates" if item.is_template else "Resources"
+    return "Prompts" if item.role == "prompt" else ""
+
+
+class Particulars:
+    """`shown` holds the items on the page, to which facts may link."""
+
+    SECTIONS = (
+        "Internal variables", "Other programs' variables", "Prompts", "Resources", "Resource templates",
+    )  # fmt: skip
+
+    def __init__(self, write: Dialect, shown: Mapping[Name, PageItem]) -> None:
+        self._write, self._shown = write, shown
+
+    def of_source(self, intro: PageItem, source: Source) -> None:
+        code = self._write.code
+        if isinstance(source, EnvSource) and source.computed:
+            places = [Point(f"{code(read.expression)} in {code(read.file)}") for read in source.computed]
+            intro.facts.append(Fact(Topic.COMPUTED, points=places))
+        elif isinstance(source, EventSource) and source.tag:
+            intro.facts.append(Fact(Topic.TAG, f"the field {code(source.tag)}"))
+        elif isinstance(source, DataSource) and not source.items:
+            intro.facts.append(Fact(Topic.VALUE, self._write.value(source.value)))
+
+    def of_item(self, shown: PageItem, item: Item) -> None:
+        write = self._write
+        facts = {Topic.ALIASES: write.names(item.aliases)}
+        match item:
+            case Variable():
+                shown.type = "" if shown.type == "any" else shown.type
+                facts = self._variable(item)
+            case Tool():
+                facts = {Topic.TITLE: self._title(item), Topic.HINTS: self._hints(item)}
+            case Resource():
+                facts = {Topic.NAME: write.text(item.aliases[0]), Topic.TITLE: self._title(item)}
+            case Command():
+                shown.usage = write.fence(_usage(item), "text")
+                facts[Topic.COMMANDS] = self._links(each.name for each in item.commands)
+            case Parameter():
+                shown.label = f"{', '.join(item.flags)} {item.value}".strip() or item.name.last
+                facts = {Topic.SET_BY: write.names(item.env)}
+            case Entry():
+                self._fields(shown, item)
+        shown.facts += [Fact(topic, text) for topic, text in facts.items() if text]
+        if isinstance(item, Parameter) and item.multiple and item.flags:
+            shown.facts.append(Fact(Topic.REPEATABLE))
+
+    def _links(self, names: Iterable[Name]) -> str:
+        return ", ".join(
+            self._shown[name].link(self._write) if name in self._shown else self._write.code(name)
+            for name in names
+        )
+
+    def _variable(self, item: Variable) -> dict[Topic, str]:
+        others = self._links(map(Name().word, [item.alias_of] if item.alias_of else item.aliases))
+        return {
+            Topic.ALIAS_OF if item.alias_of else Topic.ALIASES: others,
+            Topic.SETS: item.setting and self._write.code(item.setting),
+            Topic.SECRET: "keep it out of files that you commit" * item.secret,
+            Topic.READ_IN: "" if item.description else self._write.names(item.origin),
+        }
+
+    def _title(self, item: Tool | Resource) -> str:
+        return "" if item.title == item.name.last else self._write.text(item.title)
+
+    def _hints(self, tool: Tool) -> str:
+        said = tool.annotations
+        hints = [words[not said[key]] for key, words in _HINTS.items() if key in said]
+        others = sorted(said.keys() - _HINTS.keys() - {"title"})
+        return "; ".join(
+            hints + [f"{self._write.code(key)}: {self._write.value(said[key])}" for key in others]
+        )
+
+    def _fields(self, shown: PageItem, item: Entry) -> None:
+        fields = dict(item.value) if isinstance(item.value, dict) else {Topic.VALUE.value: item.value}
+        if not shown.description and isinstance(fields.get("description"), str):
+            shown.description = fields.pop("description")
+        shown.facts += [
+            Fact(Topic.FIELD, self._write.value(value), subject=self._write.text(key))
+            for key, value in fields.items()
+            if value != item.name.last
+        ]
+
+
+def _usage(command: Command) -> str:
+    words = [str(command.name), *(["[OPTIONS]"] if command.options else [])]
+    words += [f"{option.name.last} {option.value}".strip() for option in command.options if option.required]
+    for argument in command.arguments:
+        word = argument.name.last + "..." * argument.multiple
+        words.append(word if argument.required else f"[{word}]")
+    return " ".join([*words, *(["COMMAND"] if command.commands else [])])

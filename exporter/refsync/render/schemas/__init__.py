@@ -1,0 +1,1 @@
+"""From a JSON Schema to the keys and facts that a page shows."""

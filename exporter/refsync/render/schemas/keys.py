@@ -1,0 +1,186 @@
+"""The walk from a schema to its keys, which visits each part of the schema once.
+
+A shared shape appears under the first key that is nothing but that shape, and other keys link there.
+One with no such key, such as a mix-in or a long list of values, gets a section under its own name.
+The walk goes in name order whatever the page's order is, so that moving a key moves no anchor.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterable
+from functools import partial
+from typing import NamedTuple
+
+from refsync.model.names import Name, Step
+from refsync.model.sources import Source
+from refsync.render.dialects.markdown import Dialect
+from refsync.render.items import Fact, PageItem, Topic
+from refsync.render.names import Anchors, Selection
+from refsync.render.schemas.examples import examples
+from refsync.render.schemas.facts import Describer
+from refsync.render.schemas.forms import Definition, Form, merged_form
+from refsync.render.schemas.members import members
+from refsync.render.schemas.sharing import Sharing
+from refsync.schema.keywords import ANNOTATIONS, KNOWN, Node
+from refsync.schema.shape import Shape
+
+# Past these depths a shape gets a section, so that names do not grow without end.
+_MAX_DEPTH_SHARED = 8
+_MAX_DEPTH = 24
+_MAX_ALIASES = 8
+_ASSERTIONS = KNOWN - ANNOTATIONS - {"$ref", "allOf", "anyOf", "oneOf", "type"}
+_FOLDED = {"[]": Topic.EACH_ITEM, "<name>": Topic.EACH_VALUE}
+
+
+class _Task(NamedTuple):
+    item: PageItem
+    name: Name
+    """As the page writes it."""
+    definitions: list[Definition]
+    kind: str
+    """Of the keys below it."""
+    syntax: str | None
+    """Set where `name` leads from the top of a config file."""
+    depth: int = 0
+    opened: frozenset[str] = frozenset()
+
+
+def node_of(shape: Shape) -> Node:
+    return shape.parts[0] if shape.parts else not shape.never
+
+
+class KeyWalk:
+    """Fills in the items that `add` is given, and all below them, when `finish` is called."""
+
+    def __init__(
+        self, roots: Iterable[Node], source: Source, write: Dialect, anchors: Anchors, selection: Selection
+    ) -> None:
+        self._sharing = Sharing(roots, source.shapes)
+        self._shapes, self._trusted = source.shapes, source.trusted
+        self._write, self._anchors, self._selection = write, anchors, selection
+        self._describer = Describer(write, self._refer)
+        self._homes: dict[str, PageItem] = {}
+        self._queue: list[tuple[bool, int, int, _Task]] = []
+        self._order = itertools.count()
+        self._unnamed: list[tuple[PageItem, PageItem, Step]] = []
+        self._sections: list[PageItem] = []
+        self.linked: set[str] = set()
+        """The anchors that facts link to."""
+        self.found: list[PageItem] = []
+
+    def add(self, item: PageItem, node: Node, kind: str, syntax: str | None = None) -> None:
+        name = Name().word(item.name) if item.name else Name()
+        self._push(_Task(item, name, [Definition(node, [])], kind, syntax), late=False)
+
+    def finish(self) -> list[PageItem]:
+        """Returns the shapes that appear under their own names."""
+        while self._queue:
+            late, _, _, task = heapq.heappop(self._queue)
+            task.item.trusted = self._trusted
+            if task.kind != "shape" and self._selection.only_leads_on(task.item.path):
+                form = merged_form(task.definitions, self._shapes, lambda _: True, self._write)
+                self._add_members(task, form, late=False)
+            else:
+                self._add_members(task, self._described(task), late)
+        for parent, item, step in reversed(self._unnamed):
+            if item.anchor not in self.linked and not self._selection.only_leads_on(parent.path):
+                self._fold(parent, item, step)
+        return sorted(self._sections, key=lambda item: item.name.lower())
+
+    def home(self, name: str) -> PageItem:
+        """Where a shape appears. If that is nowhere yet, it gets a section."""
+        if name not in self._homes:
+            anchor = self._anchors(f"shape {name}")
+            item = self._homes[name] = PageItem(name, "shape", anchor, name, Name().word(name))
+            self._sections.append(item)
+            self.add(item, self._shapes[name], "shape")
+        return self._homes[name]
+
+    def _push(self, task: _Task, late: bool) -> None:
+        # Short names first and deprecated ones last: the first key to reach a shape gets to show it.
+        node = task.definitions[0].node
+        late = late or (isinstance(node, dict) and "deprecated" in node)
+        heapq.heappush(self._queue, (late, task.depth, next(self._order), task))
+
+    def _described(self, task: _Task) -> Form:
+        item, form = task.item, self._form(task)
+        while (name := self._lone_link(form, task)) and len(task.opened) < _MAX_ALIASES:
+            self._homes[name] = item
+            form = self._form(task := task._replace(opened=task.opened | {name}))
+        self._describer.describe(item, form, partial(self._key_link, task))
+        if task.syntax:
+            item.examples = [
+                self._write.fence(*each) for each in examples(form.shape, task.name, task.syntax)
+            ]
+        elif form.shape.examples:
+            item.facts.append(self._describer.examples(form.shape))
+        return form
+
+    def _add_members(self, task: _Task, form: Form, late: bool) -> None:
+        parent, maps = task.item, 0
+        for member in members(form):
+            step, definitions = member.step, member.definitions
+            if step.kind == "any" and (maps := maps + 1) > 1:
+                step = Step("any", f"<name{maps}>")
+            name = task.name / step
+            item = PageItem(
+                str(name), task.kind, self._anchor(task, name), str(step), parent.path / member.step
+            )
+            if task.kind != "shape" and not self._selection.shows(item.path):
+                continue
+            item.required = member.required
+            if member.pattern:
+                item.facts.append(Fact(Topic.NAME_MATCHES, self._write.code(member.pattern)))
+            if len(definitions) == 1 and definitions[0].labels:
+                item.facts.append(Fact(Topic.ONLY, ", or ".join(definitions[0].labels)))
+            parent.children.append(item)
+            self.found.append(item)
+            if step.kind != "key":
+                self._unnamed.append((parent, item, step))
+            self._push(_Task(item, name, definitions, task.kind, task.syntax, task.depth + 1), late)
+
+    def _anchor(self, task: _Task, name: Name) -> str:
+        return self._anchors(f"shape {name}" if task.kind == "shape" else str(name))
+
+    def _key_link(self, task: _Task, key: str) -> str:
+        return self._write.link(self._write.code(key), f"#{self._anchor(task, task.name.key(key))}")
+
+    def _form(self, task: _Task) -> Form:
+        def opens(name: str) -> bool:
+            if name in self._sharing.small or name in task.opened:
+                return True
+            return name not in self._sharing.shared and name not in self._homes and task.depth < _MAX_DEPTH
+
+        return merged_form(task.definitions, self._shapes, opens, self._write)
+
+    def _lone_link(self, form: Form, task: _Task) -> str | None:
+        """The shape with keys that this value only wraps, if it is to appear here."""
+        if form.shape.is_leaf and not (form.shape.links or form.choices or form.cases):
+            return None
+        linking = [each.shape for _, each in form.tree() if each.shape.links]
+        if len(linking) != 1 or task.depth >= _MAX_DEPTH_SHARED:
+            return None
+        name, *others = linking[0].links
+        if others or name in self._homes or name not in self._sharing.with_keys:
+            return None
+        return name if _ASSERTIONS.isdisjoint(linking[0].keywords) and not members(form) else None
+
+    def _refer(self, name: str) -> Fact:
+        home = self.home(name)
+        self.linked.add(home.anchor)
+        has_keys = name in self._sharing.with_keys and Shape(self._shapes[name], self._shapes).items is None
+        return Fact(Topic.KEYS_OF if has_keys else Topic.DEFINED_BY, home.link(self._write))
+
+    def _fold(self, parent: PageItem, item: PageItem, step: Step) -> None:
+        """A list's item or a map's value needs no heading of its own when there are no keys below it."""
+        if item.children or item.examples or not parent.name or (step.kind == "any" and parent.children[1:]):
+            return
+        parent.children.remove(item)
+        implied = item.type == "any" or (item.type in parent.type and step.text in _FOLDED)
+        point = item.point(self._write, "" if implied else self._write.code(item.type))
+        if any(point):
+            topic, subject = _FOLDED.get(step.text, Topic.POSITION), self._write.code(step.text)
+            line = point.line()
+            fact = Fact(topic, line, () if line else [point], subject)
+            folded = (i for i, f in enumerate(parent.facts) if f.topic in (*_FOLDED.values(), Topic.POSITION))
+            parent.facts.insert(next(folded, len(parent.facts)), fact)  # items are folded last to first
