@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
-from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, Page
-from refsync.model.dataset import Dataset
+from refsync.kinds.env import EnvSource
+from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, PageSpec
 from refsync.model.sources import Model
 from refsync.plan import web
 from refsync.plan.mirrors import mirrored
 from refsync.plan.notices import with_notice
+from refsync.render.dotenv import env_example
 from refsync.render.renderer import Renderer
 
 
@@ -29,7 +30,7 @@ def generated(
     # A row links to the first page with its anchor, and a mirror may copy any other output.
     for page in sorted(manifest.pages, key=lambda page: (not _is_whole(page), bool(page.mirror))):
         if not page.explorer:
-            text, origin = _page(manifest, page, renderer, model.dataset, {**filled, **pages})
+            text, origin = _page(manifest, page, renderer, model, {**filled, **pages})
             pages[page.output] = with_notice(text, page.output, origin, manifest.repair)
     if manifest.web_dataset:
         rows = web.web_rows(model, renderer, {**pages, **filled})
@@ -38,16 +39,16 @@ def generated(
     return pages
 
 
-def _is_whole(page: Page) -> bool:
+def _is_whole(page: PageSpec) -> bool:
     return bool(page.source) and not page.options.only and not _is_dotenv(page)
 
 
 def _page(
-    manifest: Manifest, page: Page, renderer: Renderer, dataset: Dataset, planned: dict[str, str]
+    manifest: Manifest, page: PageSpec, renderer: Renderer, model: Model, planned: dict[str, str]
 ) -> tuple[str, str]:
     """The page's text, and what to edit in order to change it."""
     if page.template:
-        return renderer.template(page.template, page.output), page.template
+        return renderer.template(page.template, page.output, page.options), page.template
     if page.mirror:
         original = planned.get(page.mirror) or read_text(manifest.root / page.mirror, page.mirror)
         copies = {each.mirror: each.output for each in manifest.pages if each.mirror}
@@ -57,17 +58,15 @@ def _page(
     spec = manifest.sources[page.source]
     program = f"the program behind the source `{spec.name}`" if spec.command or spec.url else None
     origin = " and ".join(filter(None, [spec.python, spec.file, *spec.scan, program, spec.notes]))
-    if _is_dotenv(page) and spec.kind == "env":
-        from refsync.render.dotenv import env_example
-
-        return env_example(dataset["sources"][page.source]), origin
+    if _is_dotenv(page) and isinstance(source := model.source(page.source), EnvSource):
+        return env_example(source), origin
     try:
         return renderer.page(page.source, page.output, page.options, page.title), origin
     except RefsyncError as error:
         raise manifest.file.error(["pages", manifest.pages.index(page)], str(error)) from None
 
 
-def _is_dotenv(page: Page) -> bool:
+def _is_dotenv(page: PageSpec) -> bool:
     path = PurePosixPath(page.output)
     return "env" in path.name.split(".") and path.suffix not in MARKDOWN_SUFFIXES
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from refsync.kinds.env import EnvSource, Variable, resolve
+from refsync.kinds.env import EnvSource, Variable
 from refsync.render.samples import sample
 from refsync.schema.shape import MISSING, Shape
 
@@ -17,8 +17,6 @@ def env_example(source: EnvSource) -> str:
 
     Prose starts with `##`, so that it stays a comment when an editor uncomments a whole block.
     """
-    if isinstance(source, dict):
-        source = resolve("", source)
     variables = (item for item in source.items if isinstance(item, Variable))
     return "\n".join(_block(v, source) for v in variables if not v.alias_of and v.status != "internal")
 
