@@ -113,8 +113,11 @@ def _job(parser: argparse.ArgumentParser, args: argparse.Namespace) -> Sequence[
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = build_parser()
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and sys.getfilesystemencoding() != "utf-8":
+        # Settings and MCP calls are UTF-8 in any locale, and Python picks its encoding only at startup.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "workfence", *words])
+    parser = build_parser()
     args = parser.parse_args(words)
     # In `run pytest --timeout 5` or `run git log -- x`, the parser has taken words of the command.
     if args.action == "run" and not args.harness and words[-len(args.command) :] != args.command:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from workfence.config import Sandbox
 from workfence.git import Checkout
-from workfence.outcomes import Ending, Outcome, failure
+from workfence.outcomes import Ending, Outcome, failed_start, failure
 from workfence.placeholders import expand, names_in
 from workfence.process import Process, Stop, run_process
 from workfence.programs import cannot_start
@@ -64,9 +64,7 @@ def run_wrapped(
         try:
             return run_process(replace(process, argv=argv))
         except OSError as error:
-            return failure(
-                Outcome.WRAPPER_FAILED, f"cannot start the custom wrapper {argv[0]}: {error.strerror}"
-            )
+            return failed_start(Outcome.WRAPPER_FAILED, f"cannot start the custom wrapper {argv[0]}", error)
     finally:
         deleted = lifecycle("delete", sandbox.delete_command, Stop())
         if deleted.exit_status:

@@ -73,7 +73,9 @@ HARNESSES = {
         ),
         unwrapped=Invocation(
             _gemini("--sandbox"),
-            "Native sandbox on, unless your own `GEMINI_SANDBOX` says otherwise; no approvals.",
+            "Native sandbox on; no approvals. Your environment can turn the sandbox off: with "
+            "`GEMINI_SANDBOX=false`, or with any value in `SANDBOX`, which Gemini takes to mean that it "
+            "is in a sandbox already.",
         ),
         login_folder="~/.gemini",
         key_variable="GEMINI_API_KEY",

@@ -13,7 +13,7 @@ from workfence.engine import Engine
 from workfence.errors import WorkfenceError
 from workfence.git import GitError, clean_environment
 from workfence.harnesses import AgentTask
-from workfence.outcomes import Ending, Outcome, failure
+from workfence.outcomes import Ending, Outcome, failed_start, failure
 from workfence.output import CappedOutput
 from workfence.process import Process, Stop, run_process
 from workfence.programs import cannot_start
@@ -46,7 +46,13 @@ def launch(
     state, record = engine.wrapper.state, engine.events.append
     if refusal := _announce_state(engine, run_id):
         return Run(run_id, refusal)
-    worktree = get_worktree(run_id)
+    try:
+        worktree = get_worktree(run_id)
+    except WorkfenceError:
+        if not (ending := stop.ending()):
+            raise
+        record(events.Finished(run_id=run_id, state=state, seconds=0, **vars(ending)))
+        return Run(run_id, ending)
     try:
         before = escapes.take_snapshot(engine.checkout)
     except GitError as error:
@@ -104,4 +110,4 @@ def _run(engine: Engine, run_id: str, process: Process) -> Ending:
         return fence.run_fenced(bwrap, engine.checkout, process) if bwrap else run_process(process)
     except OSError as error:
         outcome = Outcome.WRAPPER_FAILED if bwrap else Outcome.NOT_EXECUTABLE
-        return failure(outcome, f"cannot execute {bwrap or process.argv[0]}: {error.strerror}")
+        return failed_start(outcome, f"cannot execute {bwrap or process.argv[0]}", error)

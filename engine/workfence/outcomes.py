@@ -1,5 +1,6 @@
 """How a run can end, and the exit status that goes with each ending."""
 
+import errno
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,7 +33,7 @@ OUTCOME_MEANINGS = {
     Outcome.INTERRUPTED: "Ctrl-C, signal N or a cancelled call ended the command. The status is 128 + N.",
     Outcome.REFUSED: "A required wrapper is unavailable, so nothing was launched.",
     Outcome.WRAPPER_FAILED: "bubblewrap failed, or a custom wrapper could not be created or started.",
-    Outcome.NOT_EXECUTABLE: "The command exists but cannot be executed.",
+    Outcome.NOT_EXECUTABLE: "The command cannot be executed, or is too long for the system.",
     Outcome.NOT_FOUND: "The command does not exist.",
 }
 
@@ -47,3 +48,12 @@ class Ending:
 def failure(outcome: Outcome, detail: str) -> Ending:
     """An ending whose exit status is workfence's, not the command's."""
     return Ending(outcome, EXIT_STATUSES[outcome], detail)
+
+
+def failed_start(outcome: Outcome, what: str, error: OSError) -> Ending:
+    """The ending of a program that the system refused to start."""
+    if error.errno == errno.E2BIG:  # the command's fault, even when the program is its wrapper
+        return failure(
+            Outcome.NOT_EXECUTABLE, "the command is too long for the system; put the long text in a file"
+        )
+    return failure(outcome, f"{what}: {error.strerror}")

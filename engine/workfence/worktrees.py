@@ -62,9 +62,10 @@ def canonical_checkout() -> Checkout:
     try:
         here = find_checkout(Path())
     except GitError as error:
-        raise WorkfenceError(f"run workfence from a git checkout. Git says: {error}") from None
+        where = "its canonical checkout, which has moved" if _has_dead_link(Path()) else "a git checkout"
+        raise WorkfenceError(f"run workfence from {where}. Git says: {error}") from None
     with suppress(OSError, ValueError, KeyError, GitError):
-        origin = find_checkout(Path(json.loads((here.own_git_dir / _MARKER).read_bytes())["checkout"]))
+        origin = find_checkout(_origin(here.own_git_dir))
         if origin.git_dir == here.git_dir:
             return origin
     return here
@@ -78,13 +79,47 @@ def create_worktree(checkout: Checkout, parent: Path, name: str) -> Disposable:
         # Git can fail on a worktree that another process has half made.
         with locked(checkout.git_dir, fcntl.LOCK_EX):
             parent.mkdir(parents=True, exist_ok=True)
-            add = ("worktree", "add", "--quiet", "-b", BRANCH_PREFIX + name, parent / name, "HEAD")
-            git("-C", checkout.root, *add, interruptible=True)
+            _add(checkout, parent / name, BRANCH_PREFIX + name)
         tree = find_checkout(parent / name)
-        (tree.own_git_dir / _MARKER).write_text(json.dumps({"format": 1, "checkout": str(checkout.root)}))
+        _mark(tree, checkout)
     except (GitError, OSError) as error:
         raise WorkfenceError(f"cannot create a worktree in {parent} (worktrees.dir): {error}") from None
     return Disposable(name, tree)
+
+
+def _add(checkout: Checkout, folder: Path, branch: str) -> None:
+    """All or nothing: after a failed hook or Ctrl-C, Git itself leaves the branch or the worktree."""
+    if os.path.lexists(folder):
+        raise FileExistsError(f"{folder.name} already exists")
+    start = checkout.git("rev-parse", "HEAD").strip()
+    checkout.git("branch", branch, start)
+    try:
+        git("-C", checkout.root, "worktree", "add", "--quiet", folder, branch, interruptible=True)
+    except GitError as error:
+        hook_failed = folder.exists()  # Git deletes the folder after any earlier failure
+        with suppress(GitError):
+            checkout.git("worktree", "remove", "--force", "--force", folder)
+        with suppress(GitError):  # it stays if the hook committed to it
+            checkout.git("update-ref", "-d", f"refs/heads/{branch}", start)
+        raise GitError(f"the post-checkout hook failed: {error}" if hook_failed else error) from None
+
+
+def _mark(tree: Checkout, checkout: Checkout) -> None:
+    (tree.own_git_dir / _MARKER).write_text(json.dumps({"format": 1, "checkout": str(checkout.root)}))
+
+
+def _origin(own_git_dir: Path) -> Path:
+    return Path(json.loads((own_git_dir / _MARKER).read_bytes())["checkout"])
+
+
+def _linked(file: Path) -> Path:
+    """Where a worktree's `.git` file leads, or the `gitdir` file that leads back to it."""
+    link = os.fsdecode(file.read_bytes()).removeprefix("gitdir: ").removesuffix("\n")
+    return (file.parent / link).resolve()
+
+
+def _has_dead_link(root: Path) -> bool:
+    return (root / ".git").is_file() and not _linked(root / ".git").exists()
 
 
 def list_worktrees(checkout: Checkout) -> list[Disposable]:
@@ -92,9 +127,24 @@ def list_worktrees(checkout: Checkout) -> list[Disposable]:
     found = []
     for marker in sorted(checkout.git_dir.glob(f"worktrees/*/{_MARKER}")):
         own = marker.parent
-        link = os.fsdecode((own / "gitdir").read_bytes()).removesuffix("\n")
-        found.append(Disposable(own.name, Checkout((own / link).resolve().parent, checkout.git_dir, own)))
+        root = _linked(own / "gitdir").parent
+        with suppress(ValueError, KeyError):  # one inside the checkout moves with it
+            moved = checkout.root / root.relative_to(_origin(own))
+            root = moved if _has_dead_link(moved) else root
+        found.append(Disposable(own.name, Checkout(root, checkout.git_dir, own)))
     return found
+
+
+def reconnect(checkout: Checkout, worktree: Disposable) -> None:
+    """Mend the links that broke when the checkout moved. Raises if the checkout was copied instead."""
+    # Not `git worktree repair`, which would take every worktree away from the original of a copy.
+    tree, link = worktree.tree, worktree.tree.root / ".git"
+    if _has_dead_link(tree.root):
+        (tree.own_git_dir / "gitdir").write_bytes(bytes(link) + b"\n")
+        link.write_bytes(b"gitdir: " + bytes(tree.own_git_dir) + b"\n")
+        _mark(tree, checkout)
+    elif link.is_file() and _linked(link) != tree.own_git_dir:
+        raise WorkfenceError(f"{worktree.name} belongs to another copy of this repository: {_linked(link)}")
 
 
 def given_worktree(checkout: Checkout, folder: Path) -> Path:
@@ -106,6 +156,11 @@ def given_worktree(checkout: Checkout, folder: Path) -> Path:
     if checkout.root.is_relative_to(path):
         relation = "is" if path == checkout.root else "contains"
         raise WorkfenceError(f"{folder} {relation} the canonical checkout, {checkout.root}. {advice}")
+    for worktree in list_worktrees(checkout):
+        if worktree.tree.root == path:
+            reconnect(checkout, worktree)
+    if _has_dead_link(path):
+        advice = "If the checkout has moved, run `git worktree repair` in it"
     with suppress(GitError):
         tree = find_checkout(path)
         if (tree.root, tree.git_dir) == (path, checkout.git_dir):

@@ -6,6 +6,8 @@ from workfence.escapes import escaped_writes, take_snapshot
 from workfence.git import find_checkout
 
 SAME_SIZE_AND_TIME = "cp -p draft ../was; echo DRAFT > draft; touch -r ../was draft"
+NESTED = "git clone -q . lib; echo .env > lib/.git/info/exclude; touch lib/.env lib/new"
+SUBMODULE = f"{NESTED}; rm lib/new; git add lib; git commit -qm lib"
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,15 @@ SAME_SIZE_AND_TIME = "cp -p draft ../was; echo DRAFT > draft; touch -r ../was dr
         ),
         ("git worktree add -q inner", "cd inner; touch new; git add new; git commit -qm x", []),
         ("git init -q ..", "rm -rf .git/*", [".git"]),
+        (NESTED, "git -C lib status", []),
+        (NESTED, "echo x | tee -a lib/file lib/new lib/.env", ["lib/.env", "lib/file", "lib/new"]),
+        (NESTED, "git -C lib checkout -qb other", ["lib/.git/HEAD"]),
+        (NESTED, "rm -rf lib", ["lib/", "lib/.git"]),
+        (f"{NESTED}; echo lib > .gitignore", "echo x >> lib/file", ["lib/file"]),
+        (f"{NESTED}; git init -q lib/deep", "touch lib/deep/a", ["lib/deep/a"]),
+        (SUBMODULE, "echo x >> lib/.env", ["lib/.env"]),
+        (f"{SUBMODULE}; echo x >> lib/file", "echo y >> lib/file", ["lib/file"]),
+        (f"{SUBMODULE}; rm -rf lib; mkdir lib", "echo x >> file", ["file"]),
         # The limits that the sandbox page states.
         ("echo cache/ > .gitignore; mkdir cache; touch cache/a", "echo x > cache/a", []),
         ("git update-index --assume-unchanged file", "echo x >> file", []),
@@ -43,6 +54,12 @@ def test_what_the_check_sees(project, before, during, paths):
     snapshot = take_snapshot(checkout)
     subprocess.run(during, shell=True, check=True, capture_output=True)
     assert escaped_writes(checkout, snapshot, own=[]) == paths
+
+
+def test_a_nested_repository_that_cannot_be_read_is_named(project, caplog):
+    (project.init(project.checkout / "lib") / ".git/index").write_text("damaged")
+    assert take_snapshot(find_checkout(project.checkout)).nested == {}
+    assert f"skips {project.checkout}/lib" in caplog.text
 
 
 def test_the_check_leaves_the_index_alone_and_ignores_its_lock(project):

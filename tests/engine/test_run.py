@@ -90,6 +90,22 @@ def test_git_variables_of_a_calling_hook_are_dropped(project, state):
     assert project.launch("git branch --show-current")[1] == "work\n"
 
 
+@pytest.mark.parametrize("state", ["process_fence", "custom_wrapper", "disabled"], indirect=True)
+def test_a_command_that_is_too_long_is_not_blamed_on_the_wrapper(project, state):
+    ending = project.launch(["true", "x" * 3_000_000])[0].ending
+    assert (ending.outcome, ending.exit_status) == ("not_executable", 126)
+    assert "too long" in ending.detail
+
+
+def test_an_ascii_locale_changes_nothing(project):
+    (project.checkout / "workfence.toml").write_bytes('worktrees.dir = "../Zoë"'.encode())
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        project.patch.setenv(name, value)
+    result = project.cli("run", "--", "sh", "-c", 'echo "$PWD é $PYTHONUTF8"')
+    [worktree] = (project.root / "Zoë").iterdir()
+    assert result.stdout == f"{worktree} é 0\n"
+
+
 def test_settings_in_the_worktree_are_not_read(project):
     project.configure(command=["env", "FROM=checkout"])
     (project.worktree / "workfence.toml").write_text('sandbox.mode = "off"')

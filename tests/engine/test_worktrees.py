@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -94,6 +96,45 @@ def test_no_commit_is_lost(project, disposable, script, folder_is_gone):
     assert list_worktrees(canonical_checkout()) == []
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"git init -q lib && (cd lib && touch file && git add file && {COMMIT}) && git add lib",
+        f"git clone -q ~/../library a/b && (cd a/b && {COMMIT}) && echo a > .gitignore && git add .",
+        f"git clone -q ~/../library lib && (cd lib && {COMMIT} && git reset --hard @~) && git add lib",
+        "git clone -q ~/../library lib && (cd lib && echo x >> file && git stash -m precious) && git add lib",
+        f"git clone -q ~/../library lib && (cd lib && {COMMIT}) && git clone --bare lib bare && rm -rf lib"
+        " && echo bare > .gitignore && git add .",
+    ],
+    ids=["added", "ignored", "left-behind", "stashed", "bare"],
+)
+def test_the_commits_of_a_nested_repository_are_rescued(project, disposable, script):
+    project.init(project.root / "library")
+    (project.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    worktree = disposable(f"{script} && git commit -qm outer")
+
+    _, rescued = remove(worktree)
+
+    assert project.git("log", "-1", "--format=%s", rescued).endswith("precious")
+    assert not worktree.tree.root.exists()
+
+
+def test_commits_that_cannot_be_rescued_keep_the_worktree(project, disposable):
+    identity = "-c user.name=Test -c user.email=test@example.invalid"
+    worktree = disposable(
+        f"git init --object-format=sha256 lib; git -C lib {identity} commit --allow-empty -m x"
+    )
+    with pytest.raises(WorkfenceError, match=r"kept one: the commits of .*lib"):
+        remove(worktree, force=True)
+    assert (worktree.tree.root / "lib/.git").exists()
+
+
+def test_a_repository_that_is_committed_as_files_needs_no_rescue(project, disposable):
+    library = project.init(project.root / "library")
+    worktree = disposable(f"git clone --bare {library} fixture && git add . && git commit -m fixture")
+    assert remove(worktree) == [worktree.branch]
+
+
 @pytest.mark.parametrize("options", ["", "--depth 1"])
 def test_an_untouched_submodule_neither_blocks_removal_nor_leaves_a_branch(project, disposable, options):
     library = project.init(project.root / "library")
@@ -126,6 +167,71 @@ def test_worktrees_can_be_created_side_by_side(project, disposable):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda name: disposable(name=name), "abcdef"))
     assert [each.name for each in list_worktrees(canonical_checkout())] == list("abcdef")
+
+
+def assert_nothing_is_left(project):
+    assert len(project.git("worktree", "list").splitlines()) == 2  # the checkout and its sibling
+    assert project.git("branch", "--list", "workfence/*") == ""
+
+
+def test_a_failing_hook_leaves_nothing(project):
+    project.program("post-checkout", "echo no licence; exit 3")
+    project.git("config", "core.hooksPath", project.bin)
+    result = project.cli("run", "--", "true")
+    assert result.returncode == 125
+    assert "post-checkout hook failed: no licence" in result.stderr
+    assert_nothing_is_left(project)
+
+
+@pytest.mark.parametrize("setting", ["core.hooksPath", "filter.slow.smudge"])
+def test_ctrl_c_during_creation_leaves_nothing(project, setting):
+    slow = project.program("post-checkout", f"touch {project.root}/begun; exec sleep 60")
+    project.git("config", setting, project.bin if setting == "core.hooksPath" else slow)
+    (project.checkout / ".git/info/attributes").write_text("* filter=slow\n")
+    with subprocess.Popen([project.script, "run", "--", "true"], start_new_session=True) as workfence:
+        project.wait_until((project.root / "begun").exists)
+        os.killpg(workfence.pid, signal.SIGINT)
+        assert workfence.wait(20) == 130
+    assert project.events()[-1].outcome == "interrupted"
+    assert_nothing_is_left(project)
+
+
+def test_a_name_that_is_taken_costs_its_owner_nothing(disposable):
+    first = disposable("touch new")
+    with pytest.raises(WorkfenceError, match="already exists"):
+        disposable()
+    assert (first.tree.root / "new").exists()
+
+
+@pytest.mark.parametrize("parent", ["../trees", "trees"])
+def test_worktrees_follow_a_moved_checkout(project, parent):
+    for name in "ab":
+        root = create_worktree(canonical_checkout(), project.checkout / parent, name).tree.root
+        subprocess.run(f"{COMMIT} && touch new", shell=True, check=True, cwd=root)
+    moved = project.checkout.rename(project.root / "moved")
+    checkout = canonical_checkout()
+    first, second = list_worktrees(checkout)
+
+    with pytest.raises(WorkfenceError, match="holds uncommitted work"):
+        remove(first)
+    assert remove(first, force=True) == [first.branch]
+    assert not (moved / parent / "a").exists()
+    with pytest.raises(WorkfenceError, match="git worktree repair"):
+        given_worktree(checkout, project.worktree)
+
+    project.patch.chdir(second.tree.root)
+    with pytest.raises(WorkfenceError, match="has moved"):
+        canonical_checkout()
+    given_worktree(checkout, second.tree.root)
+    assert canonical_checkout().root == moved
+
+
+def test_a_copied_checkout_spares_the_worktrees_of_the_original(project, disposable):
+    root = disposable().tree.root
+    project.patch.chdir(shutil.copytree(project.checkout, project.root / "copy"))
+    with pytest.raises(WorkfenceError, match="another copy"):
+        remove(*list_worktrees(canonical_checkout()), force=True)
+    assert root.exists()
 
 
 def test_inside_a_disposable_worktree_the_checkout_is_still_the_original(project, disposable):
