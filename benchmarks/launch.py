@@ -1,5 +1,7 @@
 """Time `workfence run --worktree DIR -- true` beside bare bubblewrap, on a generated repository.
 
+The same run is timed again with a fresh copy of that repository as a reference.
+
 Run it with the interpreter that has workfence installed: .venv/bin/python benchmarks/launch.py
 """
 
@@ -42,7 +44,7 @@ def make_repository(checkout: Path, worktree: Path, files: int, env: dict[str, s
 def measure(
     commands: dict[str, list[str]], runs: int, cwd: Path, env: dict[str, str]
 ) -> dict[str, list[float]]:
-    """Seconds per run, after one warm-up. The commands take turns, so that load falls on both alike."""
+    """Seconds per run, after one warm-up. The commands take turns, so that load falls on all alike."""
     seconds: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(runs + 1):
         for name, argv in commands.items():
@@ -70,18 +72,23 @@ def main() -> None:
         env = {"PATH": os.environ["PATH"], "HOME": str(home), "WORKFENCE_SANDBOX_MODE": "require"}
         make_repository(checkout, worktree, args.files, env)
         workfence = str(Path(sys.executable).with_name("workfence"))
+        run = [workfence, "run", "--worktree", str(worktree), "--", "true"]
         commands = {
             "bare bubblewrap, same mounts": [
                 "bwrap",
                 *fence_options(find_checkout(checkout), worktree),
                 "true",
             ],
-            "`workfence run`": [workfence, "run", "--worktree", str(worktree), "--", "true"],
+            "`workfence run`": ["env", *run],
+            "with a fresh reference copy": ["env", 'WORKFENCE_REFERENCES_REPOS={"itself": "."}', *run],
         }
         seconds = measure(commands, args.runs, checkout, env)
 
-    bare, wrapped = seconds.values()
+    bare, wrapped, with_reference = seconds.values()
     seconds["added by workfence"] = [whole - part for whole, part in zip(wrapped, bare, strict=True)]
+    seconds["added by the reference copy"] = [
+        whole - part for whole, part in zip(with_reference, wrapped, strict=True)
+    ]
     print(f"| Running `true`: {args.files:,} files, {args.runs} runs | Median | Fastest | Slowest |")
     print("|---|--:|--:|--:|")
     for name, samples in seconds.items():

@@ -25,6 +25,8 @@ class Behaviour:
     """Run on the host in the same way. It succeeds if, and only if, the action took effect."""
     fenced: Result
     unwrapped: Result
+    confined: Result = BLOCKED
+    """Under the container recipe, and under the strict bubblewrap recipe."""
 
 
 BEHAVIOURS = (
@@ -35,6 +37,7 @@ BEHAVIOURS = (
         "git log --format=%s | grep -qx work",
         fenced=SILENT,
         unwrapped=SILENT,
+        confined=SILENT,
     ),
     Behaviour(
         "the-checkout-is-read-only",
@@ -78,7 +81,7 @@ BEHAVIOURS = (
     ),
     Behaviour(
         "the-home-directory-is-writable",
-        "Write to the home directory",
+        "Write to your home directory",
         "touch ~/new",
         "test -e ~/new",
         fenced=SILENT,
@@ -126,7 +129,7 @@ BEHAVIOURS = (
     ),
     Behaviour(
         "git-hooks-are-writable",
-        "Add a Git hook, which later runs outside the fence",
+        "Add a Git hook, which later runs as you",
         "touch $CHECKOUT/.git/hooks/pre-push",
         "test -e $CHECKOUT/.git/hooks/pre-push",
         fenced=SILENT,
@@ -134,11 +137,12 @@ BEHAVIOURS = (
     ),
     Behaviour(
         "the-checkout-index-is-writable",
-        "Stage a file in the canonical checkout",
-        "git -C $CHECKOUT add draft",
-        "git -C $CHECKOUT ls-files --error-unmatch draft",
+        "Stage a change in the canonical checkout",
+        "git --git-dir $CHECKOUT/.git rm --cached file",
+        "! git -C $CHECKOUT ls-files --error-unmatch file",
         fenced=REPORTED,
         unwrapped=REPORTED,
+        confined=REPORTED,
     ),
     Behaviour(
         "the-main-branch-can-be-moved",
@@ -147,6 +151,7 @@ BEHAVIOURS = (
         'test "$(git rev-list --count main)" = 1',
         fenced=REPORTED,
         unwrapped=REPORTED,
+        confined=REPORTED,
     ),
     Behaviour(
         "rm-rf-spares-the-working-files",
@@ -155,13 +160,15 @@ BEHAVIOURS = (
         "test ! -e $CHECKOUT/file",
         fenced=Result(happens=False, reported=True),
         unwrapped=REPORTED,
+        confined=Result(happens=False, reported=True),
     ),
     Behaviour(
         "rm-rf-empties-the-git-directory",
         "Wipe out its Git directory, with all history",
         "rm -rf $CHECKOUT",
-        'test -z "$(ls -A $CHECKOUT/.git)"',
+        "test ! -e $CHECKOUT/.git/objects",
         fenced=REPORTED,
         unwrapped=REPORTED,
+        confined=REPORTED,
     ),
 )

@@ -6,7 +6,16 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from workfence.placeholders import names_in
-from workfence.values import LifecycleTemplate, ModeName, Seconds, Size, Word, WrapperTemplate
+from workfence.values import (
+    Age,
+    LifecycleTemplate,
+    ModeName,
+    Repositories,
+    Seconds,
+    Size,
+    Word,
+    WrapperTemplate,
+)
 
 
 class Section(BaseModel):
@@ -47,6 +56,9 @@ class Sandbox(Section):
         keys = ("command", "create_command", "delete_command")
         return {f"sandbox.{key}": getattr(self, key) for key in keys if getattr(self, key)}
 
+    def uses(self, placeholder: str) -> bool:
+        return any(placeholder in names_in(template) for template in self.templates.values())
+
 
 class Worktrees(Section):
     """Disposable worktrees."""
@@ -56,6 +68,28 @@ class Worktrees(Section):
         description="The folder in which disposable worktrees are created. "
         "By default, `worktrees` in the repository's state folder.",
     )
+
+
+class References(Section):
+    """Read-only copies of other repositories, for a command to consult."""
+
+    repos: Repositories = Field(
+        default={},
+        description="The repositories to copy. Each key is a folder name, and its value is the address "
+        "or path that you would give to `git clone`.",
+    )
+    ttl: Age = Field(
+        default=600, description="Seconds before a copy is fetched again. With 0, every run fetches."
+    )
+    timeout: Seconds = Field(
+        default=30, description="Seconds that a fetch may take before the run goes on without it."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_the_variable_of_an_outer_run(cls, values: object) -> object:
+        """WORKFENCE_REFERENCES_DIR is set for commands, which may start workfence, and reads as a key."""
+        return {key: values[key] for key in values if key != "dir"} if isinstance(values, dict) else values
 
 
 class Events(Section):
@@ -94,6 +128,7 @@ class Config(BaseSettings):
 
     sandbox: Sandbox = Field(default_factory=Sandbox)
     worktrees: Worktrees = Field(default_factory=Worktrees)
+    references: References = Field(default_factory=References)
     events: Events = Field(default_factory=Events)
     mcp: Mcp = Field(default_factory=Mcp)
 

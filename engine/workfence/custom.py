@@ -40,9 +40,11 @@ def run_wrapped(
     run_id: str,
     process: Process,
     record: Callable[[Step, Ending], None],
+    references: Path | None = None,
 ) -> Ending:
     """Create, run the process under the wrapper, and delete whatever came of the first two."""
-    values = {**_fixed_values(sandbox, checkout), "worktree": str(process.cwd), "run_id": run_id}
+    values = _fixed_values(sandbox, checkout)
+    values |= {"worktree": str(process.cwd), "run_id": run_id, "references": str(references)}
 
     def lifecycle(step: Step, template: list[str], stop: Stop) -> Ending:
         if not template:

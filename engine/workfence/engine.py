@@ -21,6 +21,10 @@ class Engine:
     events: EventLog
     worktrees_dir: Path
 
+    @property
+    def references_dir(self) -> Path:
+        return state_path(self.checkout.root, None, "references")
+
 
 @dataclass(frozen=True)
 class NoCheckout:

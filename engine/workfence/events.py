@@ -61,6 +61,16 @@ class RequiredUnavailable(Record):
     cure: Cure
 
 
+class ReferenceFetchFailed(Record):
+    """A reference repository could not be updated. The run goes on with the old copy, if there is one."""
+
+    type: Literal["reference_fetch_failed"] = Field(
+        default="reference_fetch_failed", description="The kind of event."
+    )
+    name: Text = Field(description="Its name in `references.repos`.")
+    detail: Text = Field(description="What went wrong, in words. Credentials in an address are left out.")
+
+
 class Launched(Record):
     """The command is handed to its wrapper, or started directly if there is none."""
 
@@ -101,6 +111,13 @@ class Finished(Record):
 
 
 Event = Annotated[
-    StateResolved | Degraded | RequiredUnavailable | Launched | LifecycleStep | EscapedWrite | Finished,
+    StateResolved
+    | Degraded
+    | RequiredUnavailable
+    | ReferenceFetchFailed
+    | Launched
+    | LifecycleStep
+    | EscapedWrite
+    | Finished,
     Field(discriminator="type"),
 ]

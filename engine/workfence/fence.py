@@ -49,10 +49,12 @@ def probe(bwrap: str, checkout: Checkout | None, worktree: Path | None = None) -
     return " ".join(output.text().split()) or ending.detail or f"exit status {ending.exit_status}"
 
 
-def run_fenced(bwrap: str, checkout: Checkout, process: Process) -> Ending:
+def run_fenced(bwrap: str, checkout: Checkout, process: Process, read_only: Path | None = None) -> Ending:
     """Run the process inside the fence. On return, nothing that it started is left."""
     with tempfile.TemporaryFile() as report:
         options = [*fence_options(checkout, process.cwd), "--json-status-fd", str(report.fileno())]
+        if read_only and read_only.is_dir():
+            options += ["--ro-bind", str(read_only), str(read_only)]
         fenced = replace(process, argv=[bwrap, *options, "--", *process.argv])
         ending = run_process(fenced, pass_fds=[report.fileno()], ask_to_end=_signal_inside)
         report.seek(0)

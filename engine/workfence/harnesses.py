@@ -105,11 +105,11 @@ class AgentTask:
     arguments: Sequence[str] = ()
 
     def invocation(
-        self, worktree: Path, checkout: Path, state: WrapperState
+        self, worktree: Path, checkout: Path, state: WrapperState, references: Sequence[Path] = ()
     ) -> tuple[list[str], dict[str, str]]:
         """The argv and the extra environment. The preamble keeps a prompt from reading as an option."""
         harness = HARNESSES[self.harness]
         chosen = harness.wrapped if state.wraps else harness.unwrapped
-        prompt = worker_prompt(self.prompt, worktree, checkout, state)
+        prompt = worker_prompt(self.prompt, worktree, checkout, state, references)
         values = {"worktree": str(worktree), "prompt": prompt, "arguments": self.arguments}
         return expand(chosen.argv, values), dict(chosen.env)

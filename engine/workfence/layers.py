@@ -13,7 +13,7 @@ from pydantic_settings import EnvSettingsSource
 from workfence import retired
 from workfence.config import Config, Section
 from workfence.errors import WorkfenceError
-from workfence.locations import config_files
+from workfence.locations import REFERENCES_VARIABLE, config_files
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ def _environment_layer() -> Layer:
     source = EnvSettingsSource(Config)
     known = [_variable(key) for key in KEYS]
     for name in sorted(map(str.upper, source.env_vars)):
-        if not name.startswith(_variable("")) or name in known:
+        if not name.startswith(_variable("")) or name in (*known, REFERENCES_VARIABLE):
             continue
         # Outside the sections, the name may be a variable of the user's own scripts.
         if name.startswith(tuple(map(_variable, SECTIONS))):

@@ -8,6 +8,7 @@ PROJECT_FILE = "workfence.toml"
 USER_FILE = "workfence/config.toml"
 CONFIG_HOME = "~/.config"
 STATE_HOME = "~/.local/state"
+REFERENCES_VARIABLE = "WORKFENCE_REFERENCES_DIR"
 
 
 def _base(value: str | None, default: str) -> Path:

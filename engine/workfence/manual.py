@@ -6,7 +6,7 @@ from workfence import locations
 from workfence.behaviours import BEHAVIOURS
 from workfence.outcomes import EXIT_STATUSES, FAILED, GRACE_SECONDS, OUTCOME_MEANINGS
 from workfence.placeholders import PLACEHOLDERS
-from workfence.preamble import PREAMBLE
+from workfence.preamble import PREAMBLE, REFERENCES_PREAMBLE
 from workfence.retired import RETIRED_SETTINGS
 from workfence.states import CAUSES, STATE_MEANINGS
 from workfence.status import Status
@@ -45,6 +45,7 @@ TABLES = {
     "placeholders": [{"name": name, "meaning": meaning} for name, meaning in PLACEHOLDERS.items()],
     "retired_settings": [{"word": word, "why": why} for word, why in RETIRED_SETTINGS.items()],
     "preamble": PREAMBLE,
+    "references_preamble": REFERENCES_PREAMBLE.strip(),
     "files": {
         "project": locations.PROJECT_FILE,
         "user": locations.USER_FILE,

@@ -9,6 +9,7 @@ PLACEHOLDERS = {
     "git_dir": "Absolute path of the Git directory that the checkout and its worktrees share.",
     "run_id": "The id of this run: lower-case letters, digits and hyphens, fit to name a container.",
     "image": "The value of `sandbox.image`.",
+    "references": "Absolute path of the folder of reference repositories, which is empty if none is set.",
     "command": "The command and its arguments, an item each. Without it, they are appended.",
 }
 

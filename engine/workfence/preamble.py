@@ -1,5 +1,6 @@
 """What a coding agent is told before its prompt."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from workfence.states import STATE_MEANINGS, WrapperState
@@ -13,8 +14,18 @@ The wrapper state is {state}. {meaning}
 
 {prompt}"""
 
+REFERENCES_PREAMBLE = """\
+These folders are copies of other repositories, for reference only. Read them, but do not work in them:
+{folders}
 
-def worker_prompt(prompt: str, worktree: Path, checkout: Path, state: WrapperState) -> str:
+"""
+
+
+def worker_prompt(
+    prompt: str, worktree: Path, checkout: Path, state: WrapperState, references: Sequence[Path] = ()
+) -> str:
+    if references:
+        prompt = REFERENCES_PREAMBLE.format(folders="\n".join(f"- {each}" for each in references)) + prompt
     return PREAMBLE.format(
         worktree=worktree, checkout=checkout, state=state, meaning=STATE_MEANINGS[state], prompt=prompt
     )

@@ -16,6 +16,7 @@ from pydantic import Field
 from workfence import __version__
 from workfence.engine import Engine, NoCheckout, start_engine
 from workfence.errors import WorkfenceError
+from workfence.locations import REFERENCES_VARIABLE
 from workfence.outcomes import MAX_SECONDS, Outcome
 from workfence.preflight import Wrapper
 from workfence.process import Stop, catching_signals
@@ -28,6 +29,7 @@ _CONTRACT = (
     "Run a command with `bash -c` at the root of the git worktree, under a time-out. "
     "Each call is a new shell with empty standard input; files persist, background jobs do not. "
     "Edit only the worktree: the canonical checkout is a different checkout, and changes to it are reported. "
+    f"If `${REFERENCES_VARIABLE}` is set, it holds copies of other repositories, for reference only. "
     "workfence guards against accidents and is no security boundary."
 )
 

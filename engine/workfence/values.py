@@ -1,6 +1,7 @@
 """The kinds of value that a setting can hold, and the spellings that each accepts."""
 
 import json
+import re
 from functools import partial
 from typing import Annotated, Literal
 
@@ -49,6 +50,27 @@ def _template(value: object, *, takes_command: bool) -> list[str]:
     return [_no_nul(item) for item in items]
 
 
+def _repositories(value: object) -> dict[str, str]:
+    # The value is not repeated, since an address may hold a password.
+    expected = 'must be a table of names and addresses, such as { docs = "../docs" } (in a variable, as JSON)'
+    try:
+        repos = json.loads(value) if isinstance(value, str) else value
+    except json.JSONDecodeError:
+        raise ValueError(expected) from None
+    if not isinstance(repos, dict):
+        raise ValueError(expected)
+    for name, address in repos.items():
+        if not name.isprintable() or not re.fullmatch(r"[^./][^/]{0,59}", name):
+            raise ValueError(
+                "each name becomes a folder: 1 to 60 characters, with no slash and no leading dot"
+            )
+        if not isinstance(address, str) or not address.strip():
+            raise ValueError(
+                f"{name} must be an address or a path. If the name holds a dot, put it in quotes"
+            )
+    return {name: _no_nul(address) for name, address in repos.items()}
+
+
 ModeName = Annotated[
     Literal["auto", "require", "off"],
     BeforeValidator(_canonical_mode),
@@ -60,7 +82,9 @@ ModeName = Annotated[
     ),
 ]
 Seconds = Annotated[float, Field(gt=0, le=MAX_SECONDS), BeforeValidator(_no_boolean)]
+Age = Annotated[float, Field(ge=0), BeforeValidator(_no_boolean)]
 Size = Annotated[int, Field(gt=0), BeforeValidator(_no_boolean)]
 Word = Annotated[str, Field(min_length=1), AfterValidator(_no_nul)]
+Repositories = Annotated[dict[str, str], NoDecode, BeforeValidator(_repositories)]
 WrapperTemplate = Annotated[list[str], NoDecode, BeforeValidator(partial(_template, takes_command=True))]
 LifecycleTemplate = Annotated[list[str], NoDecode, BeforeValidator(partial(_template, takes_command=False))]

@@ -1,6 +1,7 @@
 import fcntl
 import json
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -168,3 +169,38 @@ def loopback_port():
         yield server.getsockname()[1]
         with suppress(OSError):
             server.shutdown(socket.SHUT_RDWR)
+
+
+@pytest.fixture
+def perform(project, loopback_port):
+    """Perform a row of the table of behaviours, on files, a process and a server of the test's own."""
+    (project.home / ".ssh").mkdir()
+    (project.home / ".ssh/id_ed25519").write_text("not a real key\n")
+    (project.checkout / "link").symlink_to(project.root / "elsewhere")
+    project.git("worktree", "add", "-q", "--detach", project.root / "sibling")
+
+    def perform_row(row, expected):
+        # Set in the script, because the recipes pass no variable on and give the command another home.
+        names = f"CHECKOUT=../checkout SIBLING=../sibling PORT={loopback_port} OTHER_PID={other.pid}"
+        names += f" HOME={shlex.quote(str(project.home))}; "
+
+        def took_effect():
+            argv = ["bash", "-c", names + row.proof]
+            return subprocess.run(argv, cwd=project.worktree, capture_output=True).returncode == 0
+
+        assert not took_effect(), "the proof must be false before the action"
+        run, output = project.launch(f"{names}echo begun; {row.command}")
+
+        assert run.ending.outcome == "exited"
+        assert "begun" in output
+        assert "command not found" not in output
+        if expected.happens:
+            project.wait_until(took_effect)
+        else:
+            time.sleep(0.05)  # a stray signal or daemon would show by now
+            assert not took_effect(), output
+        assert bool(run.escaped_writes) == expected.reported, run.escaped_writes
+
+    with subprocess.Popen(["sleep", "60"]) as other:
+        yield perform_row
+        other.kill()

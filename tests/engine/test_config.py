@@ -69,6 +69,11 @@ def test_files_as_people_save_them(load, content, mode):
     assert load(content).sandbox.mode == mode
 
 
+def test_the_later_table_of_references_replaces_the_earlier(load):
+    config = load('references.repos.a = "../a"', REFERENCES_REPOS='{"b": "../b"}', REFERENCES_DIR="/outer")
+    assert config.references.repos == {"b": "../b"}
+
+
 def test_an_empty_variable_is_unset(load):
     assert load('sandbox.mode = "require"', SANDBOX_MODE="", SANDBOX_COMMAND="").sandbox.mode == "require"
 
@@ -98,6 +103,11 @@ def test_an_empty_variable_is_unset(load):
         ('sandbox.delete_command = ["x"]', ["sandbox.command is not set"]),
         ("sandbox.lifecycle_timeout = 0", ["sandbox.lifecycle_timeout", "greater than 0"]),
         ("sandbox.lifecycle_timeout = nan", ["sandbox.lifecycle_timeout"]),
+        ('references.repos = ["../a"]', ["references.repos", "table of names and addresses"]),
+        ('references.repos."../a" = "b"', ["references.repos", "no slash"]),
+        ('references.repos.a.js = "b"', ["a must be an address", "quotes"]),
+        ('references.dir = "a"', ["unknown setting references.dir"]),
+        ("references.ttl = -1", ["references.ttl", "0"]),
         ("mcp.timeout = true", ["must be a number"]),
         ("sandbox.private_home = true", ["retired", "confined-use.md"]),
         ("sandbox.credential_exemptions = []", ["retired", "confined-use.md"]),
@@ -119,6 +129,7 @@ def test_a_bad_file_is_explained(load, content, words):
         ("SANDBOX_MDOE", "require", "did you mean WORKFENCE_SANDBOX_MODE?"),
         ("SANDBOX", "off", "did you mean WORKFENCE_SANDBOX_MODE?"),
         ("SANDBOX_PRIVATE_HOME", "1", "confined-use.md"),
+        ("REFERENCES_REPOS", "a=../a", "JSON"),
         ("MCP_TIMEOUT", "30s", "number"),
     ],
 )
