@@ -13,10 +13,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
+from workfence.config import References
 from workfence.fence import fence_options
 from workfence.git import find_checkout
+from workfence.process import Stop
+from workfence.references import held_references
 
 FILES_PER_FOLDER = 100
 
@@ -56,6 +60,17 @@ def measure(
     return {name: samples[1:] for name, samples in seconds.items()}
 
 
+def measure_lookup(checkout: Path, store: Path, runs: int) -> list[float]:
+    """Seconds to find and lock a fresh copy, which is too little to show between whole processes."""
+    settings = References(repos={"itself": "."})
+
+    def look_up() -> None:
+        with held_references(settings, store, checkout, Stop(), lambda _, why: sys.exit(why)):
+            pass
+
+    return timeit.repeat(look_up, number=1, repeat=runs + 1)[1:]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=20_000, help="tracked files (default: %(default)s)")
@@ -83,17 +98,19 @@ def main() -> None:
             "with a fresh reference copy": ["env", 'WORKFENCE_REFERENCES_REPOS={"itself": "."}', *run],
         }
         seconds = measure(commands, args.runs, checkout, env)
+        lookup = measure_lookup(checkout, home / "references", args.runs)
 
     bare, wrapped, with_reference = seconds.values()
     seconds["added by workfence"] = [whole - part for whole, part in zip(wrapped, bare, strict=True)]
     seconds["added by the reference copy"] = [
         whole - part for whole, part in zip(with_reference, wrapped, strict=True)
     ]
+    seconds["finding the copy, timed in-process"] = lookup
     print(f"| Running `true`: {args.files:,} files, {args.runs} runs | Median | Fastest | Slowest |")
     print("|---|--:|--:|--:|")
     for name, samples in seconds.items():
         print(
-            f"| {name} | {statistics.median(samples):.3f} s | {min(samples):.3f} s | {max(samples):.3f} s |"
+            f"| {name} | {statistics.median(samples):.4f} s | {min(samples):.4f} s | {max(samples):.4f} s |"
         )
 
 

@@ -91,7 +91,7 @@ def _unless_stopped(stop: Stop, step: Callable[[], Path]) -> Path | Ending:
 def _references(engine: Engine, run_id: str, stop: Stop) -> AbstractContextManager[Path | None]:
     def report(name: str, detail: str) -> None:
         engine.events.append(events.ReferenceFetchFailed(run_id=run_id, name=name, detail=detail))
-        log.warning("cannot update the reference %s, so its old copy serves, if any: %s", name, detail)
+        log.warning("cannot update the reference %s; any old copy is used instead: %s", name, detail)
 
     settings = engine.config.references
     if not settings.repos and not engine.config.sandbox.uses("references"):

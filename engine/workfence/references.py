@@ -35,10 +35,11 @@ def held_references(
     attempts = {mirror: mirror.last_attempt() for mirror in mirrors}
     due = [mirror for mirror in mirrors if not mirror.is_fresh(settings.ttl)]
     version = _version(store, mirrors)
-    with locked(version, fcntl.LOCK_SH):
-        if not due and version.is_dir():
-            yield version
-            return
+    if not due and version.is_dir():
+        with locked(version, fcntl.LOCK_SH):
+            if version.is_dir():  # another run may have deleted it before the lock was taken
+                yield version
+                return
     limits = Limits(settings.timeout, stop)
     with ExitStack() as held:
         try:
@@ -50,7 +51,7 @@ def held_references(
                 held.enter_context(locked(version, fcntl.LOCK_SH))
                 _delete_unused(version.parent)
                 problems = {mirror.name: mirror.problem() for mirror in due}
-        except (GitError, OSError) as error:
+        except (GitError, OSError) as error:  # such as a full disk: the newest version serves
             version = max(version.parent.glob("*"), key=os.path.getmtime, default=version)
             held.enter_context(locked(version, fcntl.LOCK_SH))
             problems = dict.fromkeys(settings.repos, str(error))

@@ -103,6 +103,8 @@ def podman_of(user, image):
             podman("import", "--quiet", home / "image.tar", image)
             yield podman
             podman("rmi", "--all", "--force")
+            if user.pw_uid:  # some of the storage belongs to the user's subordinate ids
+                podman("unshare", "chown", "-R", "0:0", home / "storage")
         finally:
             for pause in home.rglob("pause.pid"):  # the process that holds Podman's user namespace
                 os.kill(int(pause.read_text()), signal.SIGKILL)
