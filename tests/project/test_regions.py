@@ -47,6 +47,14 @@ def test_only_what_is_between_the_markers_changes(before, after, project):
     assert filled(project, before) == after
 
 
+@pytest.mark.parametrize("path", ["a.md", "a.mdx"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_value_inside_an_indented_element_is_filled(path, gap):
+    sentence = "Is {/* refsync: value=1 */}0{/* /refsync */}."
+    text = f"<Tabs>\n  <TabItem>{gap}    {sentence}{gap}  </TabItem>\n</Tabs>\n"
+    assert fill(text, path, lambda _: "1") == text.replace("}0{", "}1{")
+
+
 @pytest.mark.parametrize(
     "code",
     [

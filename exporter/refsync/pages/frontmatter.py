@@ -1,62 +1,63 @@
 """The values in a page's front matter."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import YAML, MappingNode, ScalarNode, SequenceNode
-from ruamel.yaml.error import YAMLError
+from refsync.pages.text import Text
 
 _FRONT = re.compile(
-    r"---[ \t]*\n(?=(?:(?:#.*)?\n)*[\w\"'$-][^\n:]*:)(?s:.*?)\n(?:---|\.\.\.)[ \t]*$"
-    r"|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+[ \t]*$",
+    r"---[ \t]*\n(?=(?:(?:#.*)?\n)*[\w\"'$-][^\n:]*:)(?P<yaml>(?s:.*?))\n(?:---|\.\.\.)[ \t]*$"
+    r"|\+\+\+[ \t]*\n(?P<toml>(?s:.*?))\n\+\+\+[ \t]*$",
     re.MULTILINE,
 )
 # Their values are addresses and identifiers, which no reader sees as words.
 _ADDRESS_KEY = re.compile(
     r"id|uid|slug|url|permalink|alias(es)?|redirects?([_-]\w+)?|layout|template|icon|image", re.IGNORECASE
 )
-_TOML_TOKEN = re.compile(r'''#.*|([\w"-]+)[ \t]*=|"""((?s:.*?))"""|"((?:\\.|[^"\n])*)"|'([^'\n]*)\'''')
-_YAML_LINE = re.compile(r"^[ \t]*([\w-]+):[ \t]+(.+)", re.MULTILINE)
+_MARGIN = re.compile(r"\A[|>].*|^[ \t]+", re.MULTILINE)
 
 
-def split(text: str) -> tuple[str, str]:
-    """The front matter, and the page with blank lines in its place."""
-    match = _FRONT.match(text)
-    return (match[0], "\n" * match[0].count("\n") + text[match.end() :]) if match else ("", text)
-
-
-def values(front: str) -> Iterator[tuple[str, int]]:
-    """Each text value as it was typed, and the line on which it starts."""
-    for key, value, offset in (_toml if front.startswith("+") else _yaml)(front.rpartition("\n")[0]):
-        if not _ADDRESS_KEY.fullmatch(key):
-            yield re.sub(r"(?m)^[ \t]+", "", value), front.count("\n", 0, offset) + 1
-
-
-def _toml(front: str) -> Iterator[tuple[str, str, int]]:
-    key = ""
-    for match in _TOML_TOKEN.finditer(front):
-        key = match[1] or key
-        if value := match[2] or match[3] or match[4]:
-            yield key, value, match.start()
-
-
-def _yaml(front: str) -> Iterator[tuple[str, str, int]]:
+def split(source: Text) -> tuple[list[Text], Text]:
+    """The text values of the front matter, and the rest of the page."""
+    if not (match := _FRONT.match(source.text)):
+        return [], source
+    front = source.part(*match.span(match.lastgroup or 0))
     try:
-        stack: list[tuple[str, Any]] = [("", YAML(typ="safe", pure=True).compose(front))]
-    except (YAMLError, RecursionError):  # some site builders take `title: a: b`
-        yield from ((match[1], match[2], match.start()) for match in _YAML_LINE.finditer(front))
-        return
-    seen = set()
+        values = list(_yaml(front) if match["yaml"] else _toml(front, "", tomllib.loads(front.text)))
+    except (ValueError, RecursionError):  # some site builders take `title: a: b`
+        values = [("", front)]
+    shown = [value for key, value in values if not _ADDRESS_KEY.fullmatch(key)]
+    return [value.sub(_MARGIN, lambda _: "") for value in shown], source.part(match.end())
+
+
+def _toml(front: Text, key: str, value: Any) -> Iterator[tuple[str, Text]]:
+    if isinstance(value, str):
+        typed = re.search(rf"""(?m)^[^#\n]*?{re.escape(key)}["']?[ \t]*=""", front.text)
+        yield key, Text.of(front.locate(value, typed.end() if typed else 0, len(front.text)))
+    elif isinstance(value, dict | list):
+        for name, member in value.items() if isinstance(value, dict) else ((key, each) for each in value):
+            yield from _toml(front, name, member)
+
+
+def _yaml(front: Text) -> Iterator[tuple[str, Text]]:
+    from ruamel.yaml import YAML, MappingNode, ScalarNode
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        stack: list[tuple[str, Any]] = [("", YAML(typ="safe", pure=True).compose(front.text))]
+    except YAMLError as error:
+        raise ValueError from error
+    seen = {id(None)}
     while stack:
         key, node = stack.pop()
         if id(node) in seen:
             continue
         seen.add(id(node))
-        if isinstance(node, MappingNode):
-            stack += [(str(name.value), value) for name, value in node.value]
-        elif isinstance(node, SequenceNode):
-            stack += [(key, item) for item in node.value]
-        elif isinstance(node, ScalarNode):
-            typed = front[node.start_mark.index : node.end_mark.index]
-            yield key, re.sub(r"\A[|>].*", "", typed), node.start_mark.index
+        if isinstance(node, ScalarNode):
+            yield key, front.part(node.start_mark.index, node.end_mark.index)
+        elif isinstance(node, MappingNode):
+            stack += [(str(name.value), value) for name, value in reversed(node.value)]
+        else:
+            stack += [(key, item) for item in reversed(node.value)]

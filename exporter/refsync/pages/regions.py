@@ -2,11 +2,13 @@
 
 import re
 import shlex
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
 from refsync.errors import RefsyncError
-from refsync.markdown.spans import code_spans
+from refsync.pages.markups import read_page
+from refsync.pages.text import File
 from refsync.spelling import did_you_mean
 
 OPTIONS = ("only", "level", "template", "value")
@@ -28,18 +30,25 @@ class Region(NamedTuple):
     options: dict[str, str]
     prefix: str | None
     """The indentation or quote marks before a marker that has its line to itself; None within a sentence."""
+    level: int
+    """One below the hand-written heading above it."""
 
 
 def find_regions(text: str, path: str) -> list[Region]:
     """The regions of a file, in order. Markers in code are only text."""
     markers = list(_MARKER.finditer(text))
-    code = code_spans(text) if markers else []
+    file, page = File(text), read_page(text if markers else "", path)
+    in_code = {
+        code.offset(m.start()) for code in (*page.spans, *page.blocks) for m in _MARKER.finditer(code.text)
+    }
+    lines = page.text.split("\n")
+    headings = [each for each in page.headings if "<a id=" not in lines[each.title.line - 1]]
     regions: list[Region] = []
     opening: Region | None = None
     for marker in markers:
-        if any(start <= marker.start() < end for start, end in code):
+        if marker.start() in in_code:
             continue
-        line = text.count("\n", 0, marker.start()) + 1
+        line = file.line_at(marker.start())
         if marker[1] and opening:
             regions.append(opening._replace(end=marker.start()))
             opening = None
@@ -51,7 +60,9 @@ def find_regions(text: str, path: str) -> list[Region]:
             source, options = _read_marker(marker[2], f"{path}:{line}")
             before = text[text.rfind("\n", 0, marker.start()) + 1 : marker.start()].lstrip("\ufeff")
             prefix = None if before.strip(" \t>") else before
-            opening = Region(marker.end(), marker.end(), line, source, options, prefix)
+            passed = bisect_left(headings, line, key=lambda heading: heading.title.line)
+            level = min(headings[passed - 1].level + 1, 6) if passed else 2
+            opening = Region(marker.end(), marker.end(), line, source, options, prefix, level)
     if opening:
         raise RefsyncError(
             f"{path}:{opening.line}: this region is not closed. End it with <!-- /refsync -->."

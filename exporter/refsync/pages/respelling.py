@@ -1,21 +1,28 @@
-"""Admonitions, MDX and Jinja, respelt as CommonMark with every line where it was."""
+"""What site builders add to Markdown, respelt as CommonMark."""
 
 import re
 
 from refsync.pages.page import OPAQUE
+from refsync.pages.text import Piece, Text
 
 INVISIBLE = "\u2060"
+TITLE = f"# {INVISIBLE}"
+"""Starts the title of an admonition, tab or container. As a heading, it stays apart from the body."""
 
-# Starting with a line break, not `^`, lets the search skip from line to line.
-_INDENTED_BODY = re.compile(r'(\n[ \t>]*+)(?:(?:!!!|\?\?\?\+?) *[\w-]+|===[!+]* +(?="))')
-_COLON_FENCE = re.compile(r"^([ \t>]*):{3,}(?: *[\w.{}-]*)", re.MULTILINE)
-
+_FENCE = (
+    r"(?P<fence>[ \t]*+(?:(?:[-*+>]|\d+[.)]) +)*+(?P<marks>`{3,}+(?=[^`\n]*$)|~{3,}+)"
+    r".*?(?:\n[ \t>]*+(?P=marks)[`~]*[ \t]*$|\Z))"
+)
+_CONTAINERS = re.compile(
+    rf"^(?:{_FENCE}"
+    r'|[ \t>]*+(?P<title>(?:!!!|\?\?\?\+?) *[\w-]+|===[!+]* +(?=")|:{3,}(?: *[\w.{}-]*))'
+    r"|[ \t]*+(?:<\w[^<>\n]*+>[ \t]*+)*+(?P<comment><!--(?:(?!<!--).)*?-->))",
+    re.MULTILINE | re.DOTALL,
+)
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _MDX = re.compile(
-    r"(?P<fence>^(?P<indent>[ \t]*+)(?:(?:[-*+>]|\d+[.)]) +)*+(?P<marks>`{3,}+(?=[^`\n]*$)|~{3,}+)"
-    r".*?(?:\n[ \t>]*+(?P=marks)[`~]*[ \t]*$|\Z))"
+    rf"^{_FENCE}"
     r"|(?P<module>(?:\A|(?<=\n\n))(?:import|export)\s(?:" + _BRACES + r"|[^\n]|\n(?!\n))*+)"
-    r"|(?P<margin>^[ \t]+)"
     r"|\\.|(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*\n))+?(?<!`)(?P=ticks)(?!`)|<!--.*?(?:-->|\Z)"
     r"|\{\s*/\*(?P<comment>.*?)(?:\*/\s*\}|\Z)"
     r"|<(?P<tag>/?[A-Za-z][\w.-]*+|/?(?=>))(?=[\s/>])"
@@ -23,44 +30,56 @@ _MDX = re.compile(
     r"|(?P<expression>" + _BRACES + ")",
     re.MULTILINE | re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""[\w-]+=(?:"[^"]*"|'[^']*')|\n""")
+_ATTRIBUTE = re.compile(_BRACES + r"""|(?<![\w-])([\w-]+=(?:"[^"]*"|'[^']*'))""")
+_MARGIN = re.compile(rf"^([ \t]*+)(?=({INVISIBLE}<)|\S)", re.MULTILINE)
 _JINJA = re.compile(
     r"\{%[-+]?\s*raw\s*[-+]?%\}(?P<raw>.*?)\{%[-+]?\s*endraw\s*[-+]?%\}|\{#.*?#\}|\{%.*?%\}|\{\{.*?\}\}",
     re.DOTALL,
 )
 
 
-def commonmark(text: str, *, mdx: bool) -> str:
+def commonmark(source: Text, *, mdx: bool) -> Text:
     if mdx:
-        text = _MDX.sub(_from_mdx, text)
-    if "!!!" in text or "???" in text or "===" in text:
-        # A list item holds an indented body as an admonition does; a heading keeps the title apart.
-        text = _INDENTED_BODY.sub(r"\1*   # ", "\n" + text)[1:]
-    return _COLON_FENCE.sub(r"\1# ", text) if ":::" in text else text
+        source = _dedented(source.sub(_MDX, lambda match: _from_mdx(source, match)))
+    if not any(mark in source.text for mark in ("!!!", "???", "===", ":::", "<!--")):
+        return source
+
+    def respelt(match: re.Match[str]) -> str | list[Piece]:
+        if match["title"]:
+            return [source.piece(match.start(), match.start("title")), (TITLE, source, match.start("title"))]
+        # Inside an element, a blank line would end the comment.
+        return re.sub(r"\n(?=[ \t]*\n)", " ", match[0]) if match["comment"] else match[0]
+
+    return source.sub(_CONTAINERS, respelt)
 
 
-def _from_mdx(match: re.Match[str]) -> str:
-    """MDX has no indented code, and reads Markdown inside its elements."""
-    if match["fence"]:
-        return re.sub(rf"(?m)^[ \t]{{0,{len(match['indent'])}}}", "", match[0])
-    if match["module"]:
-        return "\n" * match[0].count("\n")
-    if match["margin"]:
-        return ""
+def _from_mdx(source: Text, match: re.Match[str]) -> str | list[Piece]:
+    def on_one_line(start: int, end: int) -> Piece:
+        return source.text[start:end].replace("\n", " ").replace("-->", "   "), source, start
+
     if match["comment"] is not None:
-        return "<!--" + _unbroken(match["comment"].replace("-->", "")) + "-->"
+        words = on_one_line(*match.span("comment"))
+        return [("<!--", source, match.start()), words, ("-->", source, match.end() - 3)]
     if match["tag"] is not None:
-        written = re.sub(_BRACES, lambda braces: "\n" * braces[0].count("\n"), match["attributes"])
-        attributes = " ".join(_ATTRIBUTE.findall(written)).replace("\n", "\n_")
         name = match["tag"].replace(".", "-") + ("" if match["tag"].strip("/") else "Fragment")
-        # At the start of a line, a bare tag would open an HTML block.
-        return f"{INVISIBLE}<{name} {attributes}>"
-    return OPAQUE + "\n" * match[0].count("\n") if match["expression"] else match[0]
+        # At the start of a line, a bare tag would open an HTML block, and MDX reads Markdown in its elements.
+        pieces = [(INVISIBLE, source, match.start()), (f"<{name}", source, match.start())]
+        for each in _ATTRIBUTE.finditer(source.text, *match.span("attributes")):
+            pieces += [(" ", source, each.start()), on_one_line(*each.span())] if each[1] else []
+        return [*pieces, (">", source, match.end() - 1)]
+    return "" if match["module"] else OPAQUE if match["expression"] else match[0]
 
 
-def _unbroken(comment: str) -> str:
-    """Within a sentence, a blank line or a list marker would end the comment."""
-    return comment.replace("\n", "\n" + INVISIBLE)
+def _dedented(source: Text) -> Text:
+    """In MDX, the first line after a tag sets the margin."""
+    margin: int | None = 0
+
+    def dedent(match: re.Match[str]) -> str:
+        nonlocal margin
+        margin = None if match[2] else len(match[1]) if margin is None else min(margin, len(match[1]))
+        return "" if margin is None else match[1][margin:]
+
+    return source.sub(_MARGIN, dedent)
 
 
 def without_jinja(template: str) -> str:

@@ -8,7 +8,6 @@ from refsync.documents import read_exactly
 from refsync.errors import RefsyncError
 from refsync.manifest import Manifest
 from refsync.markdown import inline
-from refsync.markdown.spans import elements
 from refsync.pages.regions import Region, fill
 from refsync.render.options import Options
 from refsync.render.renderer import Renderer
@@ -25,7 +24,7 @@ def filled_files(manifest: Manifest, renderer: Renderer) -> dict[str, str]:
         for path in sorted(set(paths) - generated):
             manifest.inside(["regions", index], path)
             text = read_exactly(manifest.root / path, path)
-            if new := fill(text, path, partial(_content, renderer, path, text)):
+            if new := fill(text, path, partial(_content, renderer, path)):
                 files[path] = new
     return files
 
@@ -37,7 +36,7 @@ def unmarked(manifest: Manifest, outputs: Collection[str]) -> Iterator[str]:
             yield f"{pattern}: there is no region to fill. Open one with <!-- refsync: SOURCE -->."
 
 
-def _content(renderer: Renderer, path: str, text: str, region: Region) -> str:
+def _content(renderer: Renderer, path: str, region: Region) -> str:
     options = region.options
     try:
         if "value" in options:
@@ -49,20 +48,13 @@ def _content(renderer: Renderer, path: str, text: str, region: Region) -> str:
             return renderer.template(options["template"], path)
         assert region.source
         only = [name.strip() for name in options.get("only", "").split(",") if name.strip()]
-        return renderer.region(region.source, path, Options(only=only), _level(text, region))
+        return renderer.region(region.source, path, Options(only=only), _level(region))
     except RefsyncError as error:
         raise RefsyncError(f"{path}:{region.line}: {error}") from None
 
 
-def _level(text: str, region: Region) -> int:
-    """By default, one below the hand-written heading above the region."""
-    if "level" in region.options:
-        if not re.fullmatch("[1-6]", region.options["level"]):
-            raise RefsyncError("`level` is a number from 1 to 6")
-        return int(region.options["level"])
-    above = [
-        int(detail["level"][1])
-        for tag, detail, start, end in elements(text[: region.start])
-        if tag == "Heading" and "<a id=" not in text[start:end]
-    ]
-    return min(above[-1] + 1, 6) if above else 2
+def _level(region: Region) -> int:
+    level = region.options.get("level", str(region.level))
+    if not re.fullmatch("[1-6]", level):
+        raise RefsyncError("`level` is a number from 1 to 6")
+    return int(level)

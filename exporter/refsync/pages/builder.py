@@ -1,0 +1,130 @@
+"""Builds a `Page` from what a markup's reader meets, in order."""
+
+import re
+from typing import NamedTuple
+
+from refsync.pages.page import OPAQUE, Block, Heading, ItemList, ListItem, Page, Passage, Span, Table
+from refsync.pages.text import Piece, Text
+
+UNSEEN = re.compile("[\xad\u200b-\u200d\u2060\ufeff]")
+
+_INSIDE = {"row": "table", "cell": "row", "item": "list", "term": "list", "definition": "list"}
+_MAX_DEPTH = 100
+
+
+class _Open(NamedTuple):
+    kind: str
+    start: Piece
+    passages: int
+    """How many the page had when it opened."""
+    level: int
+    holder: Table | ItemList | ListItem | list[Passage] | None
+
+
+class Builder:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.words: list[Piece] = []
+        """Of the passage being read."""
+        self.held: list[Piece] | None = None
+        """The words before an open element such as `<code>`, while `words` gathers its content."""
+        self._before: Passage | None = None
+        self._open: list[_Open] = []
+        self._in_header = False
+
+    def code(self, pieces: list[Piece], role: str = "") -> None:
+        if self.held is None:
+            self.page.spans.append(span := Span.of(pieces, role=role))
+            pieces = [(OPAQUE, span, 0)]
+        self.words += pieces
+
+    def block(self, pieces: list[Piece], language: str = "", info: str = "") -> None:
+        block = Block.of(pieces, language=language.lower(), info=info, before=self._before)
+        self.page.blocks.append(block)
+        self._before = None
+        if item := self._item():
+            item.blocks.append(block)
+
+    def end_passage(self) -> None:
+        if self.held is not None or not self.words:
+            return
+        passage, self.words = Passage.of(words := self.words), []
+        if not passage.text.isascii() and UNSEEN.search(passage.text):
+            passage = Passage.of([each for piece in words for each in _seen(*piece)] or [("", passage, 0)])
+        if passage.text.strip():
+            self.page.passages.append(passage)
+            self._before = passage
+            if item := self._item():
+                item.passages.append(passage)
+
+    def open(self, kind: str, source: Text, index: int, level: int = 0) -> None:
+        """Start a heading, table, row, cell, list, item, term or definition. A header cell has level 1."""
+        self.end_passage()
+        if kind in _INSIDE and not self._close_inside(_INSIDE[kind]):
+            return
+        outer = self._open[-1].holder if self._open else None
+        holder: Table | ItemList | ListItem | list[Passage] | None = None
+        if kind == "table":
+            self.page.tables.append(holder := Table([], [], self._before))
+        elif kind == "row" and isinstance(outer, Table):
+            outer.rows.append(holder := [])
+        elif kind == "list":
+            self.page.lists.append(holder := ItemList([], self._before, self._item()))
+            if holder.parent:
+                holder.parent.lists.append(holder)
+        elif isinstance(outer, ItemList) and kind in _INSIDE:
+            if kind == "item" or not outer.items or (kind == "term" and _is_defined(outer.items[-1])):
+                outer.items.append(ListItem(source.line_at(index)))
+            holder = outer.items[-1]
+        if len(self._open) < _MAX_DEPTH:
+            self._open.append(_Open(kind, ("", source, index), len(self.page.passages), level, holder))
+
+    def close(self, kind: str) -> None:
+        self.end_passage()
+        if self._close_inside(kind):
+            self._close_last()
+
+    def _close_inside(self, kind: str) -> bool:
+        """HTML may leave closing tags out. False if nothing of this kind is open."""
+        if not (self._open and self._open[-1].kind == kind) and all(each.kind != kind for each in self._open):
+            return False
+        while self._open[-1].kind != kind:
+            self._close_last()
+        return True
+
+    def _close_last(self) -> None:
+        closed = self._open.pop()
+        if closed.kind == "heading":
+            self.page.headings.append(Heading(closed.level, self._joined(closed)))
+        elif closed.kind == "term" and isinstance(closed.holder, ListItem):
+            closed.holder.terms.append(self._joined(closed))
+        elif closed.kind == "cell" and isinstance(row := self._open[-1].holder, list):
+            row.append(self._joined(closed))
+            self._in_header = bool(closed.level)
+        elif closed.kind == "row" and self._in_header:
+            table = self._open[-1].holder
+            if isinstance(table, Table) and len(table.rows) == 1 and not table.header:
+                table.header.extend(table.rows.pop())
+
+    def _joined(self, closed: _Open) -> Passage:
+        passages = self.page.passages[closed.passages :]
+        if len(passages) == 1:
+            return passages[0]
+        pieces = [piece for each in passages for piece in [("\n", each, -1), *each.pieces]]
+        return Passage.of(pieces[1:] or [closed.start])
+
+    def _item(self) -> ListItem | None:
+        last = self._open[-1] if self._open else None
+        return last.holder if last and last.kind != "term" and isinstance(last.holder, ListItem) else None
+
+
+def _is_defined(item: ListItem) -> bool:
+    return bool(item.passages or item.blocks or item.lists)
+
+
+def _seen(text: str, source: Text, start: int) -> list[Piece]:
+    pieces = []
+    for part in UNSEEN.split(text):
+        pieces += [(part, source, start)] if part else []
+        start += len(part) + 1
+    return pieces
