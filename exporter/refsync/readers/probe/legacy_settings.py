@@ -43,7 +43,8 @@ def _variables(
             k: v for k, v in properties.get(field.alias, {}).items() if k not in ("env", "env_names", "title")
         }
         node.setdefault("description", declared.get(name, Declaration()).description)
-        secret = is_secret(name, node)
+        if secret := is_secret(name, node):
+            node.pop("default", None)
         yield {
             "names": names,
             "setting": key + field.alias,
