@@ -1,5 +1,6 @@
 """Environment variables."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple, Required, TypedDict
 
@@ -8,6 +9,21 @@ from refsync.model.dataset import StoredEntry, StoredSource
 from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.schema.keywords import Node
+
+# Set by the system, the terminal or the CI service, so no project has to describe them.
+_STANDARD = re.compile(
+    r"PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|SHELL|PWD|OLDPWD|HOSTNAME|TZ|LANG|LANGUAGE|TMPDIR|TEMP|TMP"
+    r"|TERM|TERM_PROGRAM|COLORTERM|COLUMNS|LINES|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|EDITOR|VISUAL|PAGER|BROWSER"
+    r"|(WAYLAND_)?DISPLAY|(LC|XDG|SSH|WSL|DYLD)_\w+|LD_LIBRARY_PATH|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)"
+    r"|(REQUESTS|CURL)_CA_BUNDLE|(LOCAL)?APPDATA|USERPROFILE|PROGRAM(DATA|FILES)|SYSTEMROOT|WINDIR|COMSPEC"
+    r"|PYTHON[A-Z]+|VIRTUAL_ENV|CONDA_PREFIX|PYTEST_CURRENT_TEST|CI|GITHUB_ACTIONS|SOURCE_DATE_EPOCH"
+    r"|NODE_(ENV|OPTIONS|PATH)|GO(PATH|ROOT)|RUST_(BACKTRACE|LOG)",
+    re.IGNORECASE,
+)
+
+
+def is_standard(name: str) -> bool:
+    return _STANDARD.fullmatch(name) is not None
 
 
 class StoredVariable(StoredEntry, total=False):

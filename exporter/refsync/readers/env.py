@@ -4,9 +4,10 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
+from refsync.kinds.env import is_standard
 from refsync.readers.entries import Entry, by_name, compact
 from refsync.readers.programs import Programs
-from refsync.readers.scanned import is_standard, scanned_entries
+from refsync.readers.scanned import scanned_entries
 from refsync.readers.schemas import add_generated, opened, used_shapes
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.readers.targets import similar_path

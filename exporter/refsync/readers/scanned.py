@@ -1,23 +1,9 @@
 """What the places that read a variable say about it."""
 
-import re
 from typing import Any
 
+from refsync.kinds.env import is_standard
 from refsync.readers.entries import Entry, compact
-
-# Set by the system, the terminal or the CI service, so no project has to describe them.
-_STANDARD = re.compile(
-    r"PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|SHELL|PWD|OLDPWD|HOSTNAME|TZ|LANG|LANGUAGE|TMPDIR|TEMP|TMP"
-    r"|TERM|TERM_PROGRAM|COLORTERM|COLUMNS|LINES|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|EDITOR|VISUAL|PAGER|BROWSER"
-    r"|(WAYLAND_)?DISPLAY|(LC|XDG|SSH|WSL|DYLD)_\w+|LD_LIBRARY_PATH|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)"
-    r"|(REQUESTS|CURL)_CA_BUNDLE|(LOCAL)?APPDATA|USERPROFILE|PROGRAM(DATA|FILES)|SYSTEMROOT|WINDIR|COMSPEC"
-    r"|PYTHON[A-Z]+|VIRTUAL_ENV|CONDA_PREFIX|PYTEST_CURRENT_TEST|CI|GITHUB_ACTIONS|SOURCE_DATE_EPOCH",
-    re.IGNORECASE,
-)
-
-
-def is_standard(name: str) -> bool:
-    return _STANDARD.fullmatch(name) is not None
 
 
 def scanned_entries(reads: list[dict[str, Any]]) -> dict[str, Entry]:
