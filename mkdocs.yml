@@ -23,6 +23,11 @@ theme:
       scheme: slate
       toggle: {icon: material/weather-sunny, name: Switch to the light theme}
 
+plugins:
+  # A hyphen splits nothing, so that `--since` and `refsync-ignore` are each one word.
+  - search:
+      separator: '[\s_,:;!=\[\]()"`/]+|\.(?!\d)|&[lg]t;'
+
 extra_css: [site.css]
 extra_javascript: [site.js]
 
@@ -72,6 +77,7 @@ nav:
           - Status and events: workfence/status-and-events.md
           - Serve MCP: workfence/mcp.md
           - Worker prompt: workfence/worker-prompt.md
+          - Reference repositories: workfence/references.md
           - Worktrees: workfence/worktrees.md
       - Reference:
           - Settings: reference/config.md

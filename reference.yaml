@@ -38,6 +38,7 @@ pages:
   - {output: docs/workfence/configuration.md, template: templates/configuration.md.j2}
   - {output: docs/workfence/custom-wrappers.md, template: templates/custom-wrappers.md.j2}
   - {output: docs/workfence/status-and-events.md, template: templates/status-and-events.md.j2}
+  - {output: docs/workfence/references.md, template: templates/references.md.j2}
   - {output: docs/workfence/mcp.md, template: templates/mcp.md.j2}
   - {output: docs/workfence/worker-prompt.md, template: templates/worker-prompt.md.j2}
   - {output: docs/reference/config.md, source: config, title: workfence settings}

@@ -68,3 +68,12 @@ def node_programs(installed):
         yield ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, *NODE_RELEASES]
 
     return Path(installed(NODE_RELEASES, install), "node_modules/.bin")
+
+
+@pytest.fixture(scope="session")
+def clone(repo_root, tmp_path_factory, commit):
+    """A repository that holds the working tree as it is now."""
+    folder = tmp_path_factory.mktemp("clone") / "refsync"
+    shutil.copytree(repo_root, folder, ignore=shutil.ignore_patterns(".git", ".venv", ".*cache", "build"))
+    commit(folder)
+    return folder

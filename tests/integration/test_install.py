@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -32,15 +31,6 @@ prose:
 
 def sh(*argv, cwd, **options):
     return subprocess.run(argv, cwd=cwd, capture_output=True, text=True, **{"check": True} | options)
-
-
-@pytest.fixture(scope="module")
-def clone(repo_root, tmp_path_factory, commit):
-    """A repository that holds the working tree as it is now."""
-    folder = tmp_path_factory.mktemp("clone") / "refsync"
-    shutil.copytree(repo_root, folder, ignore=shutil.ignore_patterns(".git", ".venv", ".*cache", "build"))
-    commit(folder)
-    return folder
 
 
 @pytest.mark.parametrize("form", ["wheel", "sdist", "git"])

@@ -133,3 +133,86 @@ def test_without_javascript_the_explorer_leads_to_the_reference(visit):
     page = visit("explorer/", java_script_enabled=False)
     page.locator("article").get_by_role("link", name="workfence settings").click()
     assert "Whether commands are wrapped" in page.locator("article").inner_text()
+
+
+def search(page, words):
+    """The address of the best place in each of the first three hits."""
+    page.wait_for_load_state("networkidle")
+    page.locator(".md-search__input, .md-search__button").first.click()
+    page.keyboard.type(words, delay=30)
+    page.locator("ol > li > a:visible").first.wait_for()
+    page.wait_for_timeout(1500)  # the hits for the first letters come first
+    groups = page.locator(".md-search-result__item")  # Material groups its hits by page; Zensical does not
+    hits = groups.all() or page.locator("ol > li:has(> a:visible)").all()
+    return [link.get_attribute("href") for hit in hits[:3] for link in hit.locator("a").all()[:2]]
+
+
+@pytest.mark.parametrize(
+    ("words", "home"),
+    [
+        ("--timeout", "/reference/cli/"),
+        ("--since", "/refsync/cli/"),
+        ("refsync check --since", "/refsync/cli/"),
+        ("SANDBOX_MODE", "/reference/environment/"),
+        ("refsync-ignore", "/refsync/prose/"),
+    ],
+)
+def test_search_has_flags_and_parts_of_names_in_the_first_three(words, home, visit):
+    found = search(visit(), words)
+    assert any(home in address for address in found), found
+
+
+def test_tables_can_be_read_on_a_wide_screen_and_on_a_phone(visit):
+    page = visit("refsync/api/", viewport={"width": 1920, "height": 1080})
+    assert page.locator(".md-typeset__scrollwrap").first.evaluate("e => e.scrollWidth <= e.clientWidth")
+    cell = visit("refsync/", **PHONE).locator("article tbody td:nth-child(2)").first
+    assert cell.bounding_box()["width"] > 170
+
+
+@pytest.mark.parametrize("path", ["refsync/", "agents/sandbox/"])
+def test_the_labels_of_a_diagram_can_be_read_on_a_phone(path, visit):
+    page = visit(path, **PHONE)
+    image = page.locator("article img").first
+    drawing = page.request.get(image.evaluate("image => image.src")).text()
+    scale = image.bounding_box()["width"] / int(re.search(r'viewBox="0 0 (\d+)', drawing)[1])
+    assert min(map(float, re.findall(r'font-size="([\d.]+)"', drawing))) * scale >= 11
+
+
+def test_the_contents_list_shows_whole_names(visit):
+    names = visit("reference/environment/").locator(".md-sidebar--secondary .md-ellipsis:visible")
+    cut = names.evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)")
+    assert names.count() > 5 and cut == []
+
+
+def test_the_copy_button_can_be_seen(visit):
+    button = visit("refsync/tutorial/").get_by_title("Copy to clipboard").first
+    colour = button.evaluate("e => getComputedStyle(e).color")
+    red, green, blue, opacity = [*map(float, re.findall(r"[\d.]+", colour)), 1][:4]
+    assert max(red, green, blue) < 128 and opacity == 1
+
+
+def test_tab_skips_the_closed_drawer_and_can_open_it(visit):
+    page = visit("refsync/ci/", viewport={"width": 700, "height": 900})
+    for _ in range(12):
+        page.keyboard.press("Tab")
+        assert not page.evaluate("!!document.activeElement.closest('.md-sidebar--primary')")
+    page.get_by_role("button", name="Menu").press("Enter")
+    page.locator(".md-sidebar--primary").get_by_role("link", name="Check in CI").wait_for()
+
+
+def test_back_returns_to_the_same_place_in_the_explorer(visit):
+    page = visit("explorer/")
+    page.get_by_role("button", name="Show more").click()
+    link = page.locator("refsync-explorer li a").nth(80)
+    link.click()
+    page.wait_for_url(lambda url: "/explorer/" not in url)
+    page.go_back()
+    link.wait_for()
+    assert 0 < link.bounding_box()["y"] < 900
+
+
+def test_the_explorer_names_the_program_and_points_to_other_kinds(visit):
+    page = visit("explorer/?filter=prose.include&kind=variable")
+    page.get_by_role("status").get_by_text("of other kinds do (setting)").wait_for()
+    page.get_by_role("button", name="Show all kinds").click()
+    assert "setting in refsync manifest" in page.locator("refsync-explorer li").first.inner_text()

@@ -39,9 +39,18 @@ class Explorer extends HTMLElement {
     }
     // The site's builder has turned the page's own list of links into real addresses.
     const links = document.querySelectorAll("div:has(> refsync-explorer) ~ ul a");
-    this.addresses = new Map(JSON.parse(this.dataset.pages).map((page, i) => [page, links[i]?.href]));
+    this.pages = new Map(JSON.parse(this.dataset.pages).map((page, i) => [page, links[i]]));
     this.build();
+    // After Back, the page is loaded anew. The browser restores the scroll position too early to be of use.
+    const { shown = 0, scroll = 0 } = history.state?.refsync ?? {};
     this.update();
+    while (!this.more.hidden && this.list.children.length < shown) this.extend();
+    if (scroll) scrollTo(0, scroll);
+  }
+
+  remember() {
+    const refsync = { shown: this.list.children.length, scroll: scrollY };
+    history.replaceState({ ...history.state, refsync }, "");
   }
 
   build() {
@@ -57,6 +66,7 @@ class Explorer extends HTMLElement {
     const form = element("div", { className: "refsync-controls" });
     form.append(element("label", {}, "Filter", this.filter), element("label", {}, "Kind", this.kind));
     form.oninput = () => this.update();
+    this.list.onclick = () => this.remember();
     this.onkeydown = (event) => this.navigate(event);
     this.replaceChildren(form, this.status, this.list, this.more);
   }
@@ -64,13 +74,27 @@ class Explorer extends HTMLElement {
   update() {
     this.found = matching(this.rows, this.filter.value, this.kind.value);
     this.status.textContent = `${this.found.length || "None"} of ${this.rows.length}`;
+    if (!this.found.length) this.offerOtherKinds();
     this.list.replaceChildren();
     this.extend();
     const url = new URL(location);
     for (const [name, { value }] of Object.entries({ filter: this.filter, kind: this.kind })) {
       value ? url.searchParams.set(name, value) : url.searchParams.delete(name);
     }
-    history.replaceState(history.state, "", url);
+    history.replaceState({ ...history.state, refsync: undefined }, "", url);
+  }
+
+  offerOtherKinds() {
+    const others = matching(this.rows, this.filter.value, "");
+    if (!others.length) return;
+    const kinds = [...new Set(others.map((row) => row.kind))].join(", ");
+    const showAll = element("button", { type: "button", textContent: "Show all kinds" });
+    showAll.onclick = () => {
+      this.kind.value = "";
+      this.update();
+      this.filter.focus();
+    };
+    this.status.replaceChildren(`No ${this.kind.value} matches, but ${others.length} of other kinds do (${kinds}). `, showAll);
   }
 
   // Returns the first row that it added.
@@ -83,14 +107,16 @@ class Explorer extends HTMLElement {
 
   draw(row) {
     const split = row.link?.lastIndexOf("#");
-    const page = row.link && this.addresses.get(row.link.slice(0, split));
+    const page = row.link && this.pages.get(row.link.slice(0, split));
     const name = element("code", {}, row.name);
-    const facts = [`${row.kind} in ${row.source}`, row.type, row.required && "required", row.deprecated && "deprecated"];
+    // A page's title names the program. A source's name means nothing to a reader.
+    const home = page?.textContent ?? row.source;
+    const facts = [`${row.kind} in ${home}`, row.type, row.required && "required", row.deprecated && "deprecated"];
     if (row.default) facts.push(`default ${row.default}`);
     return element(
       "li",
       {},
-      page ? element("a", { href: page + row.link.slice(split) }, name) : name,
+      page ? element("a", { href: page.href + row.link.slice(split) }, name) : name,
       element("small", {}, facts.filter(Boolean).join(" · ")),
       row.description && element("p", {}, row.description),
     );
