@@ -1,6 +1,7 @@
 """Builds a `Page` from what a markup's reader meets, in order."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from refsync.pages.page import OPAQUE, Block, Heading, ItemList, ListItem, Page, Passage, Span, Table
@@ -28,20 +29,22 @@ class Builder:
         """Of the passage being read."""
         self.held: list[Piece] | None = None
         """The words before an open element such as `<code>`, while `words` gathers its content."""
-        self._before: Passage | None = None
+        self.before: Passage | None = None
+        """The latest passage, unless code came after it."""
+        self._ended: tuple[ItemList | None, int] = None, 0
         self._open: list[_Open] = []
         self._in_header = False
 
-    def code(self, pieces: list[Piece], role: str = "") -> None:
+    def code(self, pieces: Sequence[Piece], role: str = "") -> None:
         if self.held is None:
             self.page.spans.append(span := Span.of(pieces, role=role))
             pieces = [(OPAQUE, span, 0)]
         self.words += pieces
 
-    def block(self, pieces: list[Piece], language: str = "", info: str = "") -> None:
-        block = Block.of(pieces, language=language.lower(), info=info, before=self._before)
+    def block(self, pieces: Sequence[Piece], language: str = "", info: str = "") -> None:
+        block = Block.of(pieces, language=language.lower(), info=info, before=self.before)
         self.page.blocks.append(block)
-        self._before = None
+        self.before = None
         if item := self._item():
             item.blocks.append(block)
 
@@ -53,7 +56,7 @@ class Builder:
             passage = Passage.of([each for piece in words for each in _seen(*piece)] or [("", passage, 0)])
         if passage.text.strip():
             self.page.passages.append(passage)
-            self._before = passage
+            self.before = passage
             if item := self._item():
                 item.passages.append(passage)
 
@@ -65,19 +68,27 @@ class Builder:
         outer = self._open[-1].holder if self._open else None
         holder: Table | ItemList | ListItem | list[Passage] | None = None
         if kind == "table":
-            self.page.tables.append(holder := Table([], [], self._before))
+            self.page.tables.append(holder := Table([], [], self.before))
         elif kind == "row" and isinstance(outer, Table):
             outer.rows.append(holder := [])
         elif kind == "list":
-            self.page.lists.append(holder := ItemList([], self._before, self._item()))
+            self.page.lists.append(holder := ItemList([], self.before, self._item()))
             if holder.parent:
                 holder.parent.lists.append(holder)
         elif isinstance(outer, ItemList) and kind in _INSIDE:
             if kind == "item" or not outer.items or (kind == "term" and _is_defined(outer.items[-1])):
-                outer.items.append(ListItem(source.line_at(index)))
+                outer.items.append(ListItem(source.part(index, index)))
             holder = outer.items[-1]
         if len(self._open) < _MAX_DEPTH:
             self._open.append(_Open(kind, ("", source, index), len(self.page.passages), level, holder))
+
+    def open_definitions(self, start: Text) -> None:
+        """Start a list, or go on with a list of definitions that has only just ended."""
+        last, passages = self._ended
+        if last and passages == len(self.page.passages) and last.items and last.items[-1].terms:
+            self._open.append(_Open("list", start.piece(0, 0), passages, 0, last))
+        else:
+            self.open("list", start, 0)
 
     def close(self, kind: str) -> None:
         self.end_passage()
@@ -94,28 +105,32 @@ class Builder:
 
     def _close_last(self) -> None:
         closed = self._open.pop()
+        passages = self.page.passages[closed.passages :]
         if closed.kind == "heading":
-            self.page.headings.append(Heading(closed.level, self._joined(closed)))
+            self.page.headings.append(Heading(closed.level, joined(passages, Text.of([closed.start]))))
         elif closed.kind == "term" and isinstance(closed.holder, ListItem):
-            closed.holder.terms.append(self._joined(closed))
+            closed.holder.terms.append(joined(passages, Text.of([closed.start])))
         elif closed.kind == "cell" and isinstance(row := self._open[-1].holder, list):
-            row.append(self._joined(closed))
+            row.append(joined(passages, Text.of([closed.start])))
             self._in_header = bool(closed.level)
+        elif isinstance(closed.holder, ItemList):
+            self._ended = closed.holder, len(self.page.passages)
         elif closed.kind == "row" and self._in_header:
             table = self._open[-1].holder
             if isinstance(table, Table) and len(table.rows) == 1 and not table.header:
                 table.header.extend(table.rows.pop())
 
-    def _joined(self, closed: _Open) -> Passage:
-        passages = self.page.passages[closed.passages :]
-        if len(passages) == 1:
-            return passages[0]
-        pieces = [piece for each in passages for piece in [("\n", each, -1), *each.pieces]]
-        return Passage.of(pieces[1:] or [closed.start])
-
     def _item(self) -> ListItem | None:
         last = self._open[-1] if self._open else None
         return last.holder if last and last.kind != "term" and isinstance(last.holder, ListItem) else None
+
+
+def joined(passages: list[Passage], start: Text) -> Passage:
+    """Several passages as one. With none, it is empty and stands at `start`."""
+    if len(passages) == 1:
+        return passages[0]
+    pieces = [piece for each in passages for piece in [("\n", each, -1), *each.pieces]]
+    return Passage.of(pieces[1:] or [start.piece(0, 0)])
 
 
 def _is_defined(item: ListItem) -> bool:

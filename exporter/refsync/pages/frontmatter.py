@@ -35,7 +35,7 @@ def split(source: Text) -> tuple[list[Text], Text]:
 def _toml(front: Text, key: str, value: Any) -> Iterator[tuple[str, Text]]:
     if isinstance(value, str):
         typed = re.search(rf"""(?m)^[^#\n]*?{re.escape(key)}["']?[ \t]*=""", front.text)
-        yield key, Text.of(front.locate(value, typed.end() if typed else 0, len(front.text)))
+        yield key, front.located(value, typed.end() if typed else 0)
     elif isinstance(value, dict | list):
         for name, member in value.items() if isinstance(value, dict) else ((key, each) for each in value):
             yield from _toml(front, name, member)

@@ -39,7 +39,10 @@ _STRUCTURE = {
     "dt": ("term", 0),
     "dd": ("definition", 0),
 }
-_LINKS = ("href", "src", "srcset", "poster")
+_LINKS = {
+    **dict.fromkeys(("href", "src", "poster"), re.compile(r"(.+)")),
+    "srcset": re.compile(r"(?:^|,\s)\s*(\S*[^\s,])"),
+}
 _SHOWN_BY_COMPONENTS = ("title", "label", "caption", "description")
 
 
@@ -87,7 +90,9 @@ class Html:
         builder, tag, name = self._builder, match["tag"], match["tag"].lower()
         opens = not match["end"] and not match["attributes"].endswith("/")
         attributes = list(_ATTRIBUTE.finditer(source.text, *match.span("attributes")))
-        builder.page.links += [source.part(*each.span(3)) for each in attributes if each[1] in _LINKS]
+        for each in attributes:
+            targets = _LINKS[each[1]].finditer(each[3]) if each[1] in _LINKS else ()
+            builder.page.links += [source.part(*(each.start(3) + n for n in t.span(1))) for t in targets]
         if not self._element and opens and name in _CODE | _VERBATIM:
             self._element, self._language = name, ""
             builder.held, builder.words = builder.words, [source.piece(match.end(), match.end())]

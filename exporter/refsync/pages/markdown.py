@@ -3,13 +3,14 @@
 import html
 import re
 from bisect import bisect_left
+from functools import partial
 from typing import Any
 
 import pyromark
 from pyromark import Options
 
 from refsync.markdown.events import named
-from refsync.pages import frontmatter
+from refsync.pages import frontmatter, sphinx
 from refsync.pages.builder import Builder
 from refsync.pages.html import TARGET, Html
 from refsync.pages.page import OPAQUE
@@ -39,8 +40,10 @@ _STRUCTURE = {
 }
 _INLINE_TARGET = re.compile(r"\]\(" + TARGET)
 _DEFINED_TARGET = re.compile(r"\]:(?:[ \t]*\n[ \t>]*)?" + TARGET)
-_INFO = re.compile(r"\s*(?:\{code(?:-block)?\}\s*|\{\s*\.)?([\w.+-]*)(.*)", re.DOTALL)
-_MYST_PROSE = re.compile(r"\{(admonition|attention|caution|danger|hint|important|note|seealso|tip|warning)\}")
+_INFO = re.compile(r"\s*(?:\{\s*\.)?([\w.+-]*)(.*)", re.DOTALL)
+# In Quarto and R Markdown, a language in braces is code to run.
+_DIRECTIVE = re.compile(r"\{(?!(?:bash|julia|python|r|sh|sql)\})([a-z][\w:-]*)\}[ \t]*(.*)")
+_ROLE = re.compile(r"\{([a-z][\w:+-]*)\}\Z")
 _MAX_NESTING = 8
 
 _PLAIN_TARGET = re.compile(r"\]\(([^()\s<&\\]*+)\)")
@@ -58,7 +61,9 @@ def read(source: Text, builder: Builder, *, mdx: bool = False) -> None:
     _Reader(builder, mdx).read(commonmark(body, mdx=mdx))
 
 
-def rough_text(text: str, *, mdx: bool = False) -> str:
+def rough_text(text: str, *, mdx: bool = False) -> str | None:
+    if "}`" in text or "``{" in text or "::{" in text:
+        return None  # MyST
     pieces = _PLAIN_TARGET.split(text)
     words = "]".join(pieces[::2])
     if not mdx and not any(mark in words for mark in _HIDING_LETTERS):
@@ -107,7 +112,7 @@ class _Reader:
                     self._link(source, _INLINE_TARGET.search(text, position, end))
                 if verbatim is not None:
                     content, verbatim = Text.of(verbatim or [source.piece(start, start)]), None
-                    self._verbatim(content, detail, after_title, nesting)
+                    self._verbatim(content, source.part(start, end), detail, after_title, nesting)
                     after_title = False
                 if name not in _IN_SENTENCE:
                     self._html.end_block()
@@ -120,9 +125,9 @@ class _Reader:
             elif kind in ("SoftBreak", "HardBreak"):
                 builder.words.append(("\n", source, start))
             elif kind == "Code":
-                builder.code(source.locate(detail.strip(), start + 1, end))
+                self._code(source.located(detail.strip(), start + 1), text[start - 1 : start] == "}")
             elif kind == "InlineHtml":
-                self._html.read(Text.of(source.locate(detail, start, end)))
+                self._html.read(source.located(detail, start))
             elif kind == "FootnoteReference":
                 builder.words.append((OPAQUE, source, start))
             position = end
@@ -130,11 +135,22 @@ class _Reader:
             start = definition["span"]["start"]
             self._link(source, _DEFINED_TARGET.search(text, start - bisect_left(extra, start)))
 
+    def _inner(self, nesting: int, body: Text) -> None:
+        self.read(commonmark(body, mdx=False), nesting + 1)
+
+    def _code(self, code: Text, after_brace: bool) -> None:
+        words = self._builder.words
+        if after_brace and words and (role := _ROLE.search(words[-1][0])):
+            words[-1] = words[-1][0][: role.start()], *words[-1][1:]
+            sphinx.role(self._builder, role[1], code)
+        else:
+            self._builder.code(code.pieces)
+
     def _link(self, source: Text, match: re.Match[str] | None) -> None:
         if match and match.lastgroup:
             self._builder.page.links.append(source.part(*match.span(match.lastgroup)))
 
-    def _verbatim(self, content: Text, fence: Any, after_title: bool, nesting: int) -> None:
+    def _verbatim(self, content: Text, whole: Text, fence: Any, after_title: bool, nesting: int) -> None:
         """A block of HTML or of code. What only looks like code to CommonMark is read again."""
         page = self._builder.page
         if fence is None:
@@ -145,7 +161,15 @@ class _Reader:
         if info is None and after_title:  # the title and its body are one block
             page.ranges[-2:] = [(*page.ranges[-2][:2], page.ranges[-1][2])]
         is_prose = after_title or self._mdx or self._html.holds(content.text)
-        if nesting < _MAX_NESTING and (is_prose if info is None else _MYST_PROSE.match(info)):
+        directive = _DIRECTIVE.match(info or "") if nesting < _MAX_NESTING else None
+        if info is None and is_prose and nesting < _MAX_NESTING:
             self.read(content, nesting + 1)
+        elif directive and directive[1] == "eval-rst":
+            from refsync.pages import rst
+
+            rst.read(content, self._builder)
+        elif directive:
+            argument = whole.located(directive[2], whole.text.find("}") + 1)
+            sphinx.directive(self._builder, directive[1], argument, content, partial(self._inner, nesting))
         elif words := _INFO.match(info or ""):
             self._builder.block([content.piece()], words[1], words[2].strip())

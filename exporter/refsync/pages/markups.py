@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from refsync.errors import RefsyncError
 from refsync.pages import markdown
 from refsync.pages.builder import Builder
 from refsync.pages.page import Page
@@ -16,15 +17,38 @@ __all__ = ["MARKUPS", "UNREAD", "read_page", "rough_text", "unread_format", "wit
 
 class Markup(NamedTuple):
     read: Callable[[Text, Builder], None]
-    rough_text: Callable[[str], str]
+    rough_text: Callable[[str], str | None] = lambda _: None
+    """A quick way to a page's letters, if there is one."""
+
+
+def _read_rst(source: Text, builder: Builder) -> None:
+    from refsync.pages import rst  # docutils is slow to import
+
+    rst.read(source, builder)
 
 
 MARKUPS = {
     ".md": Markup(markdown.read, markdown.rough_text),
     ".markdown": Markup(markdown.read, markdown.rough_text),
     ".mdx": Markup(partial(markdown.read, mdx=True), partial(markdown.rough_text, mdx=True)),
+    ".rst": Markup(_read_rst),
+    ".rest": Markup(_read_rst),
 }
-UNREAD = {".adoc": "AsciiDoc", ".org": "Org"}
+UNREAD = {
+    **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),
+    **dict.fromkeys((".texi", ".texinfo"), "Texinfo"),
+    **dict.fromkeys((".mediawiki", ".wiki"), "MediaWiki"),
+    ".dita": "DITA",
+    ".ipynb": "Jupyter",
+    ".org": "Org",
+    ".pod": "POD",
+    ".qmd": "Quarto",
+    ".rdoc": "RDoc",
+    ".rmd": "R Markdown",
+    ".tex": "LaTeX",
+    ".textile": "Textile",
+    ".typ": "Typst",
+}
 
 _AS_SAVED = re.compile("\r\n?|\\A\ufeff")
 
@@ -35,13 +59,17 @@ def read_page(text: str, path: str = "") -> Page:
     if "\r" in text or text.startswith("\ufeff"):
         source = source.sub(_AS_SAVED, lambda match: "" if match[0] == "\ufeff" else "\n")
     page = Page(source.text, path)
-    _markup(path).read(source, Builder(page))
+    try:
+        _markup(path).read(source, Builder(page))
+    except RecursionError:
+        raise RefsyncError(f"{path}: the page is nested too deeply to be read") from None
     return page
 
 
 def rough_text(text: str, path: str = "") -> str:
-    """Holds the letters of every passage in their order, among others. Far quicker than `read_page`."""
-    return _markup(path).rough_text(text)
+    """Holds the letters of every passage in their order, among others. Often far quicker than `read_page`."""
+    rough = _markup(path).rough_text(text)
+    return "\n".join(each.text for each in read_page(text, path).passages) if rough is None else rough
 
 
 def unread_format(path: str) -> str | None:

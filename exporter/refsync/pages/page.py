@@ -91,12 +91,17 @@ class Table(NamedTuple):
 class ListItem:
     """A bullet, or a term with its definition. What its inner lists hold is theirs, not its own."""
 
-    line: int
+    start: Text
+    """Empty: it only marks the place."""
     terms: list[Passage] = field(default_factory=list)
     """What a definition defines. A bullet has none."""
     passages: list[Passage] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     lists: list["ItemList"] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.start.line
 
 
 class ItemList(NamedTuple):

@@ -15,6 +15,8 @@ _FENCE = (
 )
 _CONTAINERS = re.compile(
     rf"^(?:{_FENCE}"
+    r"|[ \t]*+(?P<colons>:{3,}+)\{[a-z][\w:-]*\}.*?(?:\n[ \t]*+(?P<closing>(?P=colons):*)[ \t]*$|\Z)"
+    r"|[ \t]*+(?P<myst>%[ \t]*(?P<silence>refsync-[^\n]*)|\([\w.:-]+\)=$)"
     r'|[ \t>]*+(?P<title>(?:!!!|\?\?\?\+?) *[\w-]+|===[!+]* +(?=")|:{3,}(?: *[\w.{}-]*))'
     r"|[ \t]*+(?:<\w[^<>\n]*+>[ \t]*+)*+(?P<comment><!--(?:(?!<!--).)*?-->))",
     re.MULTILINE | re.DOTALL,
@@ -41,16 +43,32 @@ _JINJA = re.compile(
 def commonmark(source: Text, *, mdx: bool) -> Text:
     if mdx:
         source = _dedented(source.sub(_MDX, lambda match: _from_mdx(source, match)))
-    if not any(mark in source.text for mark in ("!!!", "???", "===", ":::", "<!--")):
+    if not any(mark in source.text for mark in ("!!!", "???", "===", ":::", "<!--", "refsync-", ")=")):
         return source
 
     def respelt(match: re.Match[str]) -> str | list[Piece]:
+        if match["colons"]:  # a MyST directive, as it would be with tildes
+            pieces = [source.piece(match.start(), match.start("colons"))]
+            end = match.start("closing") if match["closing"] else match.end()
+            fence = "~" * len(match["colons"])
+            pieces += [(fence, source, match.start("colons")), source.piece(match.end("colons"), end)]
+            return [*pieces, (fence if match["closing"] else "", source, end)]
+        if match["myst"]:
+            comment = f"<!--{match['silence']}-->" if match["silence"] else ""
+            return [
+                source.piece(match.start(), match.start("myst")),
+                *_at(comment, source, match.start("myst")),
+            ]
         if match["title"]:
             return [source.piece(match.start(), match.start("title")), (TITLE, source, match.start("title"))]
         # Inside an element, a blank line would end the comment.
         return re.sub(r"\n(?=[ \t]*\n)", " ", match[0]) if match["comment"] else match[0]
 
     return source.sub(_CONTAINERS, respelt)
+
+
+def _at(text: str, source: Text, index: int) -> list[Piece]:
+    return [(character, source, index) for character in text]
 
 
 def _from_mdx(source: Text, match: re.Match[str]) -> str | list[Piece]:

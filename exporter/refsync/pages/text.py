@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, Self
 Piece = tuple[str, "Text", int]
 """Some characters, the text that they come from, and where they start in it."""
 
+_NEAR, _FAR = 2, 200
+
 
 class Place(NamedTuple):
     """Lines and columns count from 1, in characters. A byte-order mark does not count."""
@@ -79,18 +81,16 @@ class Text:
                 position = match.end()
         return Text.of([*pieces, self.piece(position)]) if pieces else self
 
-    def locate(self, text: str, start: int, end: int) -> list[Piece]:
-        """The pieces of `text`, which a parser took from this range and perhaps unwrapped or unescaped."""
-        if (found := self.text.find(text, start, end)) >= 0:
-            return [(text, self, found)]
+    def located(self, text: str, start: int) -> "Text":
+        """`text`, which a parser took from soon after `start`, and perhaps unwrapped or unescaped."""
+        if (found := self.text.find(text, start, start + len(text) + _NEAR)) >= 0:
+            return Text(text, [(text, self, found)])
         pieces = []
         for token in re.findall(r"\w+|\W", text):
-            found = (
-                -1 if token.isspace() else self.text.find(token, start, min(end, start + 200 + len(token)))
-            )
+            found = -1 if token.isspace() else self.text.find(token, start, start + len(token) + _FAR)
             pieces.append((token, self, max(found, start)))
             start = found + len(token) if found >= 0 else start
-        return pieces
+        return Text(text, pieces or [(text, self, start)])
 
     def _origin(self, index: int) -> tuple["File", int]:
         text = self
