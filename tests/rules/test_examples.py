@@ -5,7 +5,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from refsync.rules.examples.outline import outline
+from refsync.rules.examples.key_lines import key_lines
 
 
 @pytest.fixture
@@ -198,10 +198,10 @@ VALUES = st.recursive(
 
 
 @given(st.dictionaries(KEYS, VALUES, max_size=3), KEYS, st.sampled_from(["toml", "json"]))
-def test_the_outline_gives_the_line_of_a_key(value, section, syntax):
+def test_the_loose_reader_gives_the_line_of_a_key(value, section, syntax):
     value = value | {section: [{"first": value}, {"needle": 1}]}
     text = tomli_w.dumps(value) if syntax == "toml" else json.dumps(value, indent=1)
-    assert "needle" in text.split("\n")[outline(text, syntax)[section, 1, "needle"]]
+    assert "needle" in text.split("\n")[key_lines(text, syntax)[section, 1, "needle"]]
 
 
 PIECES = ["sandbox", "mode", "max_jobs", "ACME_PORT", "acme run", *"[]{}:=,.\"'#-\n\n &*!<\\", "---\n", "  "]

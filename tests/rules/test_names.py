@@ -94,11 +94,10 @@ def test_names_in_blocks(check, app, text, lines):
     assert [(each.rule, each.line) for each in findings] == [("unknown-name", line) for line in lines]
 
 
-def test_a_variable_that_the_subject_sets_exists(check, app):
-    code = "env['ACME_JOB'] = job\nrun(env={**env, 'ACME_STEP': 1})\nprint('Set ACME_OLD.')\n"
-    files = {"src/hooks.py": code, "README.md": "`ACME_JOB`\n`ACME_STEP`\n`ACME_OLD`"}
-    findings = check(files, app, sources={"env": {"kind": "env", "scan": ["src"]}})
-    assert [finding.line for finding in findings] == [3]
+def test_a_variable_that_the_subject_sets_or_its_code_holds_exists(check, app):
+    app["env"]["sets"] = ["ACME_JOB"]
+    files = {"ci.sh": "echo $ACME_STEP $ACME_OLDER", "README.md": "`ACME_JOB`\n`ACME_STEP`\n`ACME_OLD`"}
+    assert [finding.line for finding in check(files, app)] == [3]
 
 
 def test_options_that_a_command_does_not_declare(check, app):

@@ -1,13 +1,14 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from refsync.pages.markups import read_page, rough_text
 
-from refsync.manifest import Retired
-from refsync.pages.reader import read_page, rough_text
-from refsync.rules.vocabulary import Vocabulary
+from refsync.manifest import Prose, Retired
+from refsync.rules import vocabulary
 
 CASES = Path(__file__).with_name("cases")
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -127,7 +128,8 @@ PIECES = [
 )
 def test_the_quick_look_passes_over_no_page_with_a_term(before, between, mdx):
     text = "".join([*before, "write", *between, " boundary"])
-    vocabulary = Vocabulary([Retired("write boundary")])
-    hits = list(vocabulary.hits(read_page(text, mdx=mdx)))
-    assert not hits or vocabulary.may_occur(rough_text(text, mdx=mdx))
+    retired, path = [Retired("write boundary")], "a.mdx" if mdx else "a.md"
+    context = SimpleNamespace(manifest=SimpleNamespace(prose=Prose(retired=retired)))
+    hits = list(vocabulary.check(read_page(text, path), context))
+    assert not hits or vocabulary.may_occur(retired, rough_text(text, path))
     assert all("wri" in text.split("\n")[hit.line - 1] for hit in hits)

@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from refsync import manifest as manifests
 from refsync.documents import read_text
 from refsync.findings import Finding
-from refsync.manifest import Manifest, Page
-from refsync.model.dataset import Dataset
 from refsync.model.sources import Model
-from refsync.pages.page import Hit
-from refsync.pages.respelling import without_jinja
-from refsync.rules.descriptions import Origins, descriptions
+from refsync.pages.markups import read_page, rough_text, without_jinja
+from refsync.pages.page import OPAQUE
+from refsync.pages.regions import find_regions
+from refsync.rules import coverage, directives, vocabulary
+from refsync.rules.context import Context
+from refsync.rules.descriptions import descriptions, in_dataset, typed_in
 from refsync.rules.selection import select_pages
-from refsync.rules.table import Rules
+from refsync.rules.table import RULES, check_page
 
 _INCLUDED = re.compile(r"""\{%[-+]?\s*(?:include|extends|import|from)\s+["']([^"']+)["']""")
 
@@ -28,99 +30,108 @@ class Checked(NamedTuple):
 
 
 def check_prose(
-    manifest: Manifest, model: Model, planned: Mapping[str, str], since: Model | None = None
+    manifest: manifests.Manifest, model: Model, planned: Mapping[str, str], since: Model | None = None
 ) -> Checked:
     """Every finding of the prose rules, by path and line.
 
     `planned` holds what `build` would write; an output that it lacks is read from disk.
-    The names that `since` has and `dataset` lacks are unknown names too.
+    The names that `since` has and `model` lacks are unknown names too.
     """
-    pages, dataset = select_pages(manifest), model.dataset
-    run = _Run(manifest, dataset, planned, Rules(manifest, dataset, since.dataset if since else None))
+    pages, run = select_pages(manifest), _Run(Context(manifest, model, since), planned)
     findings = list(run.descriptions())
     for path in pages.typed:
         findings += run.typed(path, has_regions=path in pages.with_regions)
     for page in pages.generated:
         findings += run.generated(page)
-    for path in run.rules.covering:
-        findings += [_finding(hit, path) for hit in run.rules.uncovered(run.output(path), path)]
+    for path in run.covering:  # its regions count
+        findings += check_page(
+            read_page(run.output(path), path), run.context, [coverage.RULE, directives.RULE]
+        )
     return Checked(sorted(set(findings), key=lambda each: (each.path, each.line, each)), pages.typed, [])
 
 
-def _finding(hit: Hit, path: str, line: int | None = None) -> Finding:
-    return Finding(hit.rule, path, line or hit.line, hit.message, hit.remedy, name=hit.evidence)
+def _moved(finding: Finding, path: str, line: int) -> Finding:
+    return finding._replace(path=path, line=line, columns=None, fix=None)
 
 
 class _Run:
-    def __init__(
-        self, manifest: Manifest, dataset: Dataset, planned: Mapping[str, str], rules: Rules
-    ) -> None:
-        self.manifest, self.dataset, self.planned, self.rules = manifest, dataset, planned, rules
-        self.origins = Origins(manifest, dataset)
+    def __init__(self, context: Context, planned: Mapping[str, str]) -> None:
+        self.context, self.manifest, self.planned = context, context.manifest, planned
+        self.covering = (
+            {} if coverage.RULE in self.manifest.prose.disable else coverage.declared(self.manifest)
+        )
         self.described: set[str] = set()
         """The retired phrases that the dataset holds, and so hands on to pages."""
 
     def descriptions(self) -> Iterator[Finding]:
         first_use: dict[str, tuple[str, str]] = {}
-        for source_name, source in self.dataset["sources"].items() if self.rules.vocabulary else ():
+        for source in self.context.model.sources.values() if self.manifest.prose.retired else ():
             for name, text in descriptions(source):
-                first_use.setdefault(text, (source_name, name))
+                first_use.setdefault(text, (source.name, name))
         for text, (source_name, name) in first_use.items():
-            for hit in self.rules.generated(text):
-                self.described.add(hit.evidence)
-                phrase = self.rules.vocabulary.pattern(hit.evidence)
-                places = self.origins.find(source_name, text, phrase, hit.line)
-                yield from (_finding(hit, *place) for place in places)
+            for finding in self._retired_terms(text, ""):
+                self.described.add(finding.name)
+                start = sum(len(each) + 1 for each in text.split("\n")[: finding.line - 1])
+                match = vocabulary.phrase_pattern(finding.name).search(text, start)
+                places = typed_in(source_name, text, match.start(), self.context) if match else []
+                yield from (_moved(finding, *place) for place in places)
                 if not places:
                     what = f"`{name}` in " * bool(name) + f"the source `{source_name}`"
                     how = f"Reword it where {what} is described, then run `{self.manifest.repair}`."
-                    yield _finding(hit._replace(remedy=f"{hit.remedy} {how}"), *self.origins.in_dataset(text))
+                    finding = finding._replace(remedy=f"{finding.remedy} {how}")
+                    yield _moved(finding, *in_dataset(text, self.context))
 
     def typed(self, path: str, *, has_regions: bool) -> Iterator[Finding]:
         text = self._read(path)
-        if not has_regions:
-            yield from (_finding(hit, path) for hit in self.rules.typed(text, path))
-            return
-        from refsync.pages.regions import find_regions
-
-        regions = find_regions(text, path)
+        regions = find_regions(text, path) if has_regions else []
         pieces, position = [], 0
         for region in regions:
             pieces += [text[position : region.start], _blank(text[region.start : region.end])]
             position = region.end
-        own = self.rules.typed("".join([*pieces, text[position:]]), path)
-        yield from (_finding(hit, path) for hit in own)
-        templates = self._templates([r.options["template"] for r in regions if "template" in r.options])
-        in_templates = list(self._in_templates(templates))
-        yield from (_finding(hit, template) for template, hit in in_templates)
-        known = self.described | {hit.evidence for _, hit in in_templates}
-        refilled = {hit.evidence for hit in self.rules.generated(self.output(path), path)}
-        for hit in self.rules.generated(text, path):
-            if hit not in own and hit.evidence in refilled - known:
-                yield _finding(hit, path)
+        own = self._all_rules("".join([*pieces, text[position:]]), path)
+        yield from own
+        if regions:
+            templates = self._templates([r.options["template"] for r in regions if "template" in r.options])
+            in_templates = list(self._in_templates(templates))
+            yield from in_templates
+            known = self.described | {finding.name for finding in in_templates}
+            refilled = {finding.name for finding in self._retired_terms(self.output(path), path)} - known
+            yield from (each for each in self._retired_terms(text, path) if each.name in refilled)
 
-    def generated(self, page: Page) -> Iterator[Finding]:
-        text = self.output(page.output)
+    def generated(self, page: manifests.Page) -> Iterator[Finding]:
         templates = self._templates([page.template] if page.template else [])
-        rendered = (self.rules.typed if page.template else self.rules.generated)(text, page.output)
+        rendered = (self._all_rules if page.template else self._retired_terms)(
+            self.output(page.output), page.output
+        )
         in_templates = list(self._in_templates(templates))
-        for template, hit in in_templates:
-            # A comment may be there for what an expression adds to its block.
-            if hit.rule != "unused-silence" or any(each.message == hit.message for each in rendered):
-                yield _finding(hit, template)
-        known = {(hit.rule, hit.evidence) for _, hit in in_templates}
-        known |= {("retired-term", phrase) for phrase in self.described}
-        for hit in rendered:
-            if (hit.rule, hit.evidence) in known or hit.rule == "unused-silence":
+        # A comment may be there for what an expression adds to its block.
+        idle = {finding.name for finding in rendered if finding.rule == directives.RULE}
+        yield from (each for each in in_templates if each.rule != directives.RULE or each.name in idle)
+        known = {(finding.rule, finding.name) for finding in in_templates}
+        known |= {(vocabulary.RULE, phrase) for phrase in self.described}
+        for finding in rendered:
+            if (finding.rule, finding.name) in known or finding.rule == directives.RULE:
                 continue
-            if place := self._search(templates, hit):
-                yield _finding(hit, *place)
-            elif hit.rule == "retired-term":
-                yield _finding(hit, page.output)
+            if place := _search(templates, finding, self.output(page.output)):
+                yield _moved(finding, *place)
+            elif finding.rule == vocabulary.RULE:
+                yield finding
 
-    def _in_templates(self, templates: dict[str, str]) -> Iterator[tuple[str, Hit]]:
+    def _all_rules(self, text: str, path: str) -> list[Finding]:
+        rules = {*RULES, directives.RULE} - ({coverage.RULE} if path in self.covering else set())
+        if self.context.model.sources or self.context.since or "refsync-" in text:
+            return check_page(read_page(text, path), self.context, rules)
+        return self._retired_terms(text, path)
+
+    def _retired_terms(self, text: str, path: str) -> list[Finding]:
+        retired = self.manifest.prose.retired
+        if retired and vocabulary.may_occur(retired, rough_text(text, path)):
+            return check_page(read_page(text, path), self.context, [vocabulary.RULE])
+        return []
+
+    def _in_templates(self, templates: dict[str, str]) -> Iterator[Finding]:
         for path, text in templates.items():
-            yield from ((path, hit) for hit in self.rules.typed(without_jinja(text), path))
+            yield from self._all_rules(without_jinja(text), path)
 
     def _templates(self, names: list[str]) -> dict[str, str]:
         """These templates, and those that they draw on."""
@@ -137,17 +148,6 @@ class _Run:
                 waiting += [(inner, posixpath.dirname(path)) for inner in _INCLUDED.findall(found[path])]
         return found
 
-    def _search(self, templates: dict[str, str], hit: Hit) -> tuple[str, int] | None:
-        """Where a template has the hit's words, inside an expression or beside one."""
-        if hit.rule == "retired-term":
-            pattern = self.rules.vocabulary.pattern(hit.evidence)
-        else:
-            pattern = re.compile(rf"(?<![\w.-]){re.escape(hit.evidence)}(?![\w-])")
-        for path, text in templates.items():
-            if hit.evidence and (match := pattern.search(text)):
-                return path, text.count("\n", 0, match.start()) + 1
-        return None
-
     def output(self, path: str) -> str:
         if path in self.planned:
             return self.planned[path].replace("\r\n", "\n").removeprefix("\ufeff")
@@ -157,6 +157,21 @@ class _Run:
         return read_text(self.manifest.root / path, path)
 
 
+def _search(templates: dict[str, str], finding: Finding, output: str) -> tuple[str, int] | None:
+    """Where a template has the words of a finding in its output, inside an expression or beside one."""
+    if finding.rule == vocabulary.RULE:
+        pattern = vocabulary.phrase_pattern(finding.name)
+    else:
+        first, after = finding.columns or (1, 1)
+        words = output.split("\n")[finding.line - 1][first - 1 : after - 1]
+        pattern = re.compile(rf"(?<![\w.-]){re.escape(words)}(?![\w-])" if words else "(?!)")
+    for path, text in templates.items():
+        if match := pattern.search(text):
+            return path, text.count("\n", 0, match.start()) + 1
+    return None
+
+
 def _blank(content: str) -> str:
-    """A region's content as nothing, on as many lines."""
-    return "\n" * content.count("\n") or "\ufffc"
+    """A region's content as nothing, with what follows it in the same place."""
+    above, newline, last = content.rpartition("\n")
+    return "\n" * above.count("\n") + newline + (last if newline else OPAQUE * len(last))

@@ -1,15 +1,19 @@
 """The comments by which a page silences a rule, or says whose example a block is."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from refsync.pages.page import Comment, Hit, Page
+from refsync.findings import Finding
+from refsync.pages.page import Block, Comment, Page
+from refsync.rules.problems import Problem
 from refsync.spelling import did_you_mean
 
 RULE = "unused-silence"
-SILENCEABLE = ("retired-term", "unknown-name", "invalid-example", "coverage")
+NOBODY = "none"
+"""In `refsync-example`: the block is not the subject's."""
 
 _DIRECTIVE = re.compile(r"refsync-(ignore|example)(?![\w-])[\s:]*(.*)", re.DOTALL | re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{\s*/\*.*?(?:\*/\s*\}|\Z)", re.DOTALL)
@@ -38,10 +42,25 @@ def directives(page: Page, verb: str) -> Iterator[Directive]:
             yield Directive(words, comment.line, layout.covered(comment))
 
 
+def marked_blocks(page: Page) -> dict[Block, str]:
+    """The source that a comment names for each block, or `NOBODY`."""
+    return {
+        b: each.words[0]
+        for each in directives(page, "example")
+        if each.words
+        for b in blocks_under(each, page)
+    }
+
+
+def blocks_under(directive: Directive, page: Page) -> list[Block]:
+    first = bisect_left(page.blocks, directive.covers.start, key=lambda block: block.line)
+    return page.blocks[first : bisect_left(page.blocks, directive.covers.stop, key=lambda block: block.line)]
+
+
 class _Layout:
     def __init__(self, page: Page) -> None:
         self._lines = page.text.split("\n")
-        extents = [*page.extents, *((each.lines[0], each.lines[-1]) for each in page.passages)]
+        extents = [*page.extents, *((each.line, each.last_line) for each in page.passages)]
         self._blocks = sorted(
             (each for each in extents if self._has_text(*each)), key=lambda e: (e[0], -e[1])
         )
@@ -49,13 +68,13 @@ class _Layout:
 
     def covered(self, comment: Comment) -> range:
         """Beside text, a comment speaks of its line. Alone, it speaks of the next block."""
-        if self._has_text(comment.line, comment.end):
-            return range(comment.line, comment.end + 1)
-        if (last := self._innermost_end.get(comment.line, 0)) > comment.end:  # inside an HTML element
-            return range(comment.end, last + 1)
-        index = bisect_right(self._blocks, comment.end, key=lambda block: block[0])
+        if self._has_text(comment.line, comment.last_line):
+            return range(comment.line, comment.last_line + 1)
+        if (last := self._innermost_end.get(comment.line, 0)) > comment.last_line:  # inside an HTML element
+            return range(comment.last_line, last + 1)
+        index = bisect_right(self._blocks, comment.last_line, key=lambda block: block[0])
         if index == len(self._blocks):
-            return range(comment.line, comment.end + 1)
+            return range(comment.line, comment.last_line + 1)
         first, last = self._blocks[index]
         if opening := _CONTAINER.match(self._lines[first - 1]):
             closing = opening[1] or f"</{opening[2]}>"
@@ -67,44 +86,41 @@ class _Layout:
         return bool(_COMMENT.sub("", "\n".join(self._lines[first - 1 : last])).strip(" \t\n>*+-"))
 
 
-def silences(page: Page) -> list[Silence]:
+def _silences(page: Page, rules: Collection[str]) -> Iterator[Silence]:
     """A comment names one rule or several. Any other words after them give the reason."""
-    found = []
     for directive in directives(page, "ignore"):
         first, *rest = directive.words or [""]
-        found.append(Silence(first, directive))
-        while rest and rest[0] in SILENCEABLE:
-            found.append(Silence(rest.pop(0), directive))
-    return found
+        yield Silence(first, directive)
+        yield from (Silence(rule, directive) for rule in takewhile(lambda word: word in rules, rest))
 
 
 def apply_silences(
-    page: Page, hits: list[Hit], disabled: Collection[str], is_needed: Callable[[Silence], bool]
-) -> list[Hit]:
-    """The hits that no comment silences, and one for each comment that silences nothing."""
-    by_line: dict[int, list[Hit]] = {}
-    for hit in hits:
-        for line in range(hit.line, hit.line + hit.wraps + 1):
-            by_line.setdefault(line, []).append(hit)
-    silenced: set[Hit] = set()
-    unused = []
-    for silence in silences(page):
+    page: Page, findings: list[Finding], rules: Collection[str]
+) -> tuple[list[Finding], list[Silence]]:
+    """The findings that no comment silences, and the comments that silence nothing."""
+    by_line: dict[int, list[Finding]] = {}
+    for finding in findings if page.comments else ():
+        after = page.line_starts[finding.line - 1] + (finding.columns[1] - 1 if finding.columns else 0)
+        for line in {finding.line, page.line_at(after)}:  # a phrase may wrap
+            by_line.setdefault(line, []).append(finding)
+    silenced: set[Finding] = set()
+    idle = []
+    for silence in _silences(page, rules):
         if silence.rule == "coverage":  # it names the entries that it excuses
             named = f" {' '.join(silence.directive.words[1:])} "
-            reached = [hit for hit in hits if f" {hit.evidence} " in named]
+            reached = [finding for finding in findings if f" {finding.name} " in named]
         else:
-            reached = [hit for line in silence.directive.covers for hit in by_line.get(line, ())]
-        own = {hit for hit in reached if hit.rule == silence.rule}
+            reached = [finding for line in silence.directive.covers for finding in by_line.get(line, ())]
+        own = {finding for finding in reached if finding.rule == silence.rule}
         silenced |= own
-        if not (own or silence.rule in disabled or RULE in disabled or is_needed(silence)):
-            unused.append(_unused(silence))
-    return [hit for hit in hits if hit not in silenced] + unused
+        idle += [] if own else [silence]
+    return [finding for finding in findings if finding not in silenced], idle
 
 
-def _unused(silence: Silence) -> Hit:
-    if silence.rule in SILENCEABLE:
+def unused(silence: Silence, page: Page, rules: Collection[str]) -> Finding:
+    if silence.rule in rules:
         message, remedy = f"This comment silences no `{silence.rule}` finding.", "Delete it."
     else:
         message = f"There is no rule `{silence.rule}` to silence." if silence.rule else "This names no rule."
-        remedy = did_you_mean(silence.rule, SILENCEABLE)
-    return Hit(RULE, silence.directive.line, message, remedy, "refsync-ignore")
+        remedy = did_you_mean(silence.rule, rules)
+    return Problem(silence.rule, message, remedy).on_line(RULE, page.path, silence.directive.line)

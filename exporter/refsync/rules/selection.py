@@ -1,10 +1,10 @@
 """Which pages the prose rules read."""
 
 import posixpath
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from refsync.files import matches
 from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, Page
 
 
@@ -18,16 +18,16 @@ class Selection(NamedTuple):
 def select_pages(manifest: Manifest) -> Selection:
     prose = manifest.prose
     outputs = {page.output for page in manifest.pages}
-    included = set(manifest.files(prose.include))
+    included = {path for path in manifest.files(prose.include) if _is_page(path, prose.include)}
     is_explicit = bool(manifest.file.value.get("prose", {}).get("include"))
-    if is_explicit and not included and not any(_matches(output, prose.include) for output in outputs):
+    if is_explicit and not included and not any(matches(output, prose.include) for output in outputs):
         patterns = ", ".join(f"`{pattern}`" for pattern in prose.include)
         raise manifest.file.error(["prose", "include"], f"no file matches {patterns}, so none is checked")
     exempt = [*prose.exclude, *prose.historical]
-    pages = [page for page in manifest.pages if not _matches(page.output, exempt)]
+    pages = [page for page in manifest.pages if not matches(page.output, exempt)]
     originals = {page.mirror for page in pages if page.mirror and (manifest.root / page.mirror).is_file()}
     return Selection(
-        typed=sorted(path for path in (included | originals) - outputs if not _matches(path, exempt)),
+        typed=sorted(path for path in (included | originals) - outputs if not matches(path, exempt)),
         with_regions=set(manifest.files(manifest.regions)),
         generated=[
             page
@@ -37,15 +37,9 @@ def select_pages(manifest: Manifest) -> Selection:
     )
 
 
-def _matches(path: str, patterns: Iterable[str]) -> bool:
-    """As `glob` would, but for outputs not yet written too. A folder stands for all that is in it."""
-    globs = (posixpath.normpath(pattern.replace("\\", "/")).split("/") for pattern in patterns)
-    return any(_starts_with(path.split("/"), glob) for glob in globs)
-
-
-def _starts_with(parts: list[str], glob: list[str]) -> bool:
-    if not glob or not parts:
-        return not glob
-    if glob[0] == "**":
-        return _starts_with(parts, glob[1:]) or _starts_with(parts[1:], glob)
-    return (parts[0] == glob[0] or fnmatchcase(parts[0], glob[0])) and _starts_with(parts[1:], glob[1:])
+def _is_page(path: str, patterns: Sequence[str]) -> bool:
+    """A folder gives its pages, and not its images. Any other file counts if a pattern spells out its end."""
+    return path.lower().endswith((*MARKDOWN_SUFFIXES, ".rst")) or any(
+        pattern.endswith(posixpath.splitext(path)[1] or path) and matches(path, [pattern])
+        for pattern in patterns
+    )

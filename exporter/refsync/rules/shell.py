@@ -7,19 +7,8 @@ from typing import NamedTuple
 from refsync.pages.page import Block
 
 SHELLS = frozenset(
-    {
-        "sh",
-        "bash",
-        "zsh",
-        "fish",
-        "shell",
-        "console",
-        "shell-session",
-        "shellsession",
-        "sh-session",
-        "terminal",
-    }
-    | {"powershell", "pwsh", "ps1", "pwsh-session", "bat", "cmd", "shellscript"}
+    {"sh", "bash", "zsh", "fish", "shell", "shellscript", "powershell", "pwsh", "ps1", "bat", "cmd"}
+    | {"console", "terminal", "shell-session", "shellsession", "sh-session", "pwsh-session"}
 )
 PLAIN = frozenset({"", "text", "txt", "plain", "plaintext", "none"})
 _STEPS = frozenset({"yaml", "yml", "dockerfile", "docker", "make", "makefile", "just"})
@@ -39,29 +28,33 @@ _TOKEN = re.compile(
 class Word(NamedTuple):
     text: str
     """With its quotes."""
-    line: int
+    start: int
+    """Its index in the text of the block or the inline code."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 def commands_in(block: Block) -> Iterator[list[Word]]:
     if block.language in _STEPS:
-        return commands(_STEP.sub("", block.text), block.line)
+        return commands(_STEP.sub(lambda match: _blank(match[0]), block.text))
     if block.language in SHELLS | PLAIN:
-        return commands(_without_output(block.text), block.line)
+        return commands(_without_output(block.text))
     return iter(())
 
 
-def commands(script: str, line: int) -> Iterator[list[Word]]:
-    script = _HERE_DOCUMENT.sub(lambda match: match[1] + "\n" * match[3].count("\n"), script)
+def commands(script: str, offset: int = 0) -> Iterator[list[Word]]:
+    script = _HERE_DOCUMENT.sub(lambda match: match[1] + _blank(match[3]), script)
     words: list[Word] = []
     for token in _TOKEN.finditer(script + "\n"):
         if token["word"]:
-            words.append(Word(token[0], line))
-            for inner in re.findall(r"\$\(([^()\n]*)\)", token[0]):
-                yield from commands(inner, line)
+            words.append(Word(token[0], offset + token.start()))
+            for inner in re.finditer(r"\$\(([^()\n]*)\)", token[0]) if "$(" in token[0] else ():
+                yield from commands(inner[1], words[-1].start + inner.start(1))
         elif not token["skip"] and not token["redirect"] and words:
             yield words
             words = []
-        line += token[0].count("\n")
 
 
 def _without_output(text: str) -> str:
@@ -73,5 +66,11 @@ def _without_output(text: str) -> str:
     for line in lines:
         prompt = _PROMPT.match(line)
         continues = kept[-1].rstrip().endswith("\\")
-        kept.append(line[prompt.end() :] if prompt else line.removeprefix("> ") if continues else "")
+        typed = line[prompt.end() :] if prompt else line.removeprefix("> ") if continues else ""
+        kept.append(typed.rjust(len(line)))
     return "\n".join(kept[1:])
+
+
+def _blank(text: str) -> str:
+    """Spaces, so that the words after it keep their places."""
+    return re.sub(".", " ", text)

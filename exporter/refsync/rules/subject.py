@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from refsync.documents import load
 from refsync.errors import RefsyncError
 from refsync.manifest import Manifest
-from refsync.rules.names.index import Index
+from refsync.rules.known import Known
 
 _GENERIC = frozenset({"config", "configuration", "settings", "schema", "options", "src", "main", "env", ""})
 _FILE = re.compile(r"[\w./-]*\w\.(?:toml|ya?ml|json[c5]?)\b")
@@ -20,14 +20,14 @@ _WELL_KNOWN = re.compile(
 )
 
 
-def subject_names(manifest: Manifest, index: Index) -> set[str]:
-    names = [*index.commands, *(prefix.strip("_") for prefix in index.prefixes), *_packages(manifest)]
+def subject_names(manifest: Manifest, known: Known) -> set[str]:
+    names = [*known.programs, *(prefix.strip("_") for prefix in known.prefixes), *_packages(manifest)]
     for spec in manifest.sources.values():
         if spec.kind == "config":
             names += [re.split("[.:]", spec.python or "")[0], *spec.command[:1]]
             names.append(re.sub(r"[._-]?(schema|config)|\..*", "", PurePosixPath(spec.file or "").name))
     names += [
-        str(shape.keywords.get("title", "")) for root in index.configs.values() for shape in root.shapes
+        str(source.root.shape.keywords.get("title", "")) for source in known.configs if source.root.shape
     ]
     words = {name.lower() for name in names if " " not in name} - _GENERIC
     return words | {word.replace("_", "-") for word in words} | {word.replace("-", "_") for word in words}

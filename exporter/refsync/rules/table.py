@@ -1,52 +1,36 @@
-"""The rules, run on one text."""
+"""The table of rules, and how they are run on one page."""
 
-from refsync.manifest import Manifest
-from refsync.model.dataset import Dataset
-from refsync.pages.page import Hit
-from refsync.pages.reader import read_page, rough_text
-from refsync.rules import coverage, vocabulary
-from refsync.rules.directives import apply_silences
+from collections.abc import Callable, Collection, Iterable
 
+from refsync.findings import Finding
+from refsync.pages.page import Page
+from refsync.rules import coverage, directives, vocabulary
+from refsync.rules.context import Context
+from refsync.rules.examples import rule as examples
+from refsync.rules.names import rule as names
 
-class Rules:
-    def __init__(self, manifest: Manifest, dataset: Dataset, since: Dataset | None) -> None:
-        self._disabled = disabled = manifest.prose.disable
-        self._sources = dataset["sources"]
-        self.vocabulary = vocabulary.Vocabulary([] if vocabulary.RULE in disabled else manifest.prose.retired)
-        self.covering = {} if coverage.RULE in disabled else coverage.declared(manifest)
-        self._code = None
-        if self._sources or since:
-            from refsync.rules.code import CodeRules  # a check of vocabulary alone starts without it
+Rule = Callable[[Page, Context], Iterable[Finding]]
 
-            self._code = CodeRules(manifest, dataset, since)
-
-    def typed(self, text: str, path: str) -> list[Hit]:
-        """What is wrong in a text that someone typed."""
-        code = self._code
-        if not (code or "refsync-" in text or self._may_be_retired(text, path)):
-            return []
-        page = read_page(text, mdx=_is_mdx(path))
-        hits = [*self.vocabulary.hits(page), *(code.hits(page, self._disabled) if code else ())]
-        unchecked = [*self._disabled, *([coverage.RULE] if path in self.covering else [])]
-        return apply_silences(page, hits, unchecked, lambda each: bool(code and code.may_need(each, page)))
-
-    def generated(self, text: str, path: str = "") -> list[Hit]:
-        """The retired terms in a text that came from the subject."""
-        if not self._may_be_retired(text, path):
-            return []
-        page = read_page(text, mdx=_is_mdx(path))
-        return apply_silences(page, list(self.vocabulary.hits(page)), (), lambda _: True)
-
-    def uncovered(self, text: str, path: str) -> list[Hit]:
-        """What a page that covers a source leaves out. Its regions count."""
-        page = read_page(text, mdx=_is_mdx(path))
-        known = [name for name in self.covering[path] if name in self._sources]
-        hits = [hit for name in known for hit in coverage.hits(page, name, self._sources[name])]
-        return apply_silences(page, hits, self._disabled, lambda each: each.rule != coverage.RULE)
-
-    def _may_be_retired(self, text: str, path: str) -> bool:
-        return bool(self.vocabulary) and self.vocabulary.may_occur(rough_text(text, mdx=_is_mdx(path)))
+RULES: dict[str, Rule] = {
+    vocabulary.RULE: vocabulary.check,
+    examples.RULE: examples.check,
+    names.RULE: names.check,
+    coverage.RULE: coverage.check,
+}
 
 
-def _is_mdx(path: str) -> bool:
-    return ".mdx" in path.lower().rpartition("/")[2]
+def check_page(page: Page, context: Context, rules: Collection[str]) -> list[Finding]:
+    """What these rules find and no comment silences, and the comments that silence none of it."""
+    disabled = context.manifest.prose.disable
+    ran = [name for name in RULES if name in rules and name not in disabled]
+    found = [finding for name in ran for finding in RULES[name](page, context)]
+    # A wrong name in an example is the example's fault, and is not reported again as a name.
+    in_examples = {finding.line for finding in found if finding.rule == examples.RULE}
+    found = [each for each in found if each.rule != names.RULE or each.line not in in_examples]
+    found, idle = directives.apply_silences(page, found, RULES)
+    for silence in () if directives.RULE in disabled or directives.RULE not in rules else idle:
+        # A comment that a check since one commit needs must not fail the check since another, or none.
+        is_spare = silence.rule == names.RULE and names.may_be_lost(page, silence.directive.covers, context)
+        if silence.rule not in RULES or (silence.rule in ran and not is_spare):
+            found.append(directives.unused(silence, page, RULES))
+    return found

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from refsync.findings import Finding
 from refsync.manifest import Retired
-from refsync.pages.page import OPAQUE, Hit, Page
+from refsync.pages.page import OPAQUE, Page
+from refsync.rules.context import Context
+from refsync.rules.problems import Problem
 
 RULE = "retired-term"
 
@@ -34,30 +38,30 @@ class _Term(NamedTuple):
     """What every match starts with, once all but its letters and digits are dropped."""
 
 
-class Vocabulary:
-    def __init__(self, retired: Sequence[Retired]) -> None:
-        self._terms = [_term(each) for each in retired if _words(each.phrase)]
+def check(page: Page, context: Context) -> Iterator[Finding]:
+    terms = _terms(context.manifest.prose.retired)
+    for passage in page.passages if terms else ():
+        letters = _letters(passage.text)
+        for term in terms:
+            for match in _uses(term, passage.text) if term.letters in letters else ():
+                phrase, use, why = term.retired
+                message = " ".join(f'"{phrase}" is a retired term. {why or ""}'.split())
+                remedy = f'Say "{use}".' if use else "Say it another way."
+                yield Problem(phrase, message, remedy).at(RULE, passage, *match.span())
 
-    def __bool__(self) -> bool:
-        return bool(self._terms)
 
-    def may_occur(self, text: str) -> bool:
-        letters = _letters(text)
-        return any(term.letters in letters for term in self._terms)
+def may_occur(retired: Sequence[Retired], text: str) -> bool:
+    """A quick look, which spares most pages from being parsed."""
+    letters = _letters(text)
+    return any(term.letters in letters for term in _terms(retired))
 
-    def pattern(self, phrase: str) -> re.Pattern[str]:
-        return next(term.pattern for term in self._terms if term.retired.phrase == phrase)
 
-    def hits(self, page: Page) -> Iterator[Hit]:
-        for passage in page.passages:
-            letters = _letters(passage.text)
-            for term in self._terms:
-                for match in _uses(term, passage.text) if term.letters in letters else ():
-                    line = passage.line_at(match.start())
-                    phrase, use, why = term.retired
-                    message = " ".join(f'"{phrase}" is a retired term. {why or ""}'.split())
-                    remedy = f'Say "{use}".' if use else "Say it another way."
-                    yield Hit(RULE, line, message, remedy, phrase, passage.line_at(match.end() - 1) - line)
+def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    return _pattern(_words(phrase))
+
+
+def _terms(retired: Sequence[Retired]) -> list[_Term]:
+    return list(filter(None, map(_term, retired)))
 
 
 def _uses(term: _Term, text: str) -> Iterator[re.Match[str]]:
@@ -83,8 +87,10 @@ def _words(phrase: str) -> list[str]:
     return re.findall(rf"[^{_JOINERS}\s]+", phrase)
 
 
-def _term(retired: Retired) -> _Term:
-    words = _words(retired.phrase)
+@lru_cache(maxsize=4096)
+def _term(retired: Retired) -> _Term | None:
+    if not (words := _words(retired.phrase)):
+        return None
     pattern = _pattern(words)
     head = _head(words)
     stem = "" if words[head].lower() in _IRREGULAR else words[head].lower().removesuffix("y")

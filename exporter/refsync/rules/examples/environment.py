@@ -6,13 +6,15 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from refsync.model.contents import Contents
+from refsync.kinds.env import Variable
 from refsync.pages.page import OPAQUE, Block
 from refsync.rules import shell
-from refsync.rules.examples.survey import Survey
+from refsync.rules.context import Context
+from refsync.rules.examples.comparison import Comparison
 from refsync.rules.examples.values import Leniency, accepts
-from refsync.rules.names.past import Past
+from refsync.rules.names.former import former_name
 from refsync.rules.names.variables import VARIABLE, wrong_variable
+from refsync.rules.problems import Problem
 
 _LANGUAGES = ("env", "dotenv", ".env")
 _ALSO_USED = shell.SHELLS | shell.PLAIN | {"ini", "properties", "toml"}
@@ -24,8 +26,8 @@ _LINE = re.compile(
 )
 _AS_TEXT = Leniency(coerces=True)
 
-Complaint = tuple[int, str, str]
-"""A line, a message and a remedy."""
+Placed = tuple[Problem, int, int]
+"""A problem, and where in its block it starts and ends."""
 
 
 def is_env_file(block: Block) -> bool:
@@ -33,50 +35,51 @@ def is_env_file(block: Block) -> bool:
     return block.language in _LANGUAGES or (is_titled and block.language in _ALSO_USED)
 
 
-def in_env_file(block: Block, past: Past, *, claimed: bool) -> Iterator[Complaint]:
-    lines = [(block.line + block.text.count("\n", 0, m.start()), m) for m in _LINE.finditer(block.text)]
-    own = [name for name in VARIABLE.findall(block.text) if name.startswith(past.now.prefixes)]
-    for line, match in lines:
-        name = match["name"]
-        if name and (
-            wrong := past.full_name(name) or (VARIABLE.fullmatch(name) and wrong_variable(name, past.now))
-        ):
-            yield line, wrong.message, wrong.remedy
-        elif name:
+def in_env_file(block: Block, context: Context, *, claimed: bool) -> Iterator[Placed]:
+    is_own = claimed or any(name.startswith(context.now.prefixes) for name in VARIABLE.findall(block.text))
+    for match in _LINE.finditer(block.text):
+        if name := match["name"]:
             value = (match["double"] or "").replace('\\"', '"') or match["single"] or match["bare"] or ""
-            yield from _wrong_value(name, value, line, past)
-        elif (
-            match["other"]
-            and (own or claimed)
-            and not re.search(rf"\.\.\.|\u2026|{OPAQUE}|<|^\w+$", match["other"])
-        ):
-            yield line, "This line is not a valid assignment.", "Write `NAME=value`, and close any quotes."
+            wrong = former_name(name, context) or (VARIABLE.fullmatch(name) and wrong_variable(name, context))
+            yield from (
+                (p, *match.span("name")) for p in ([wrong] if wrong else _wrong_value(name, value, context))
+            )
+        elif match["other"] and is_own and not re.search(rf"\.\.\.|\u2026|{OPAQUE}|<|^\w+$", match["other"]):
+            remedy = "Write `NAME=value`, and close any quotes."
+            yield (
+                Problem(match["other"], "This line is not a valid assignment.", remedy),
+                *match.span("other"),
+            )
 
 
-def in_shell(block: Block, past: Past) -> Iterator[Complaint]:
-    for words in shell.commands_in(block) if block.language in shell.SHELLS | shell.PLAIN else ():
+def in_shell(block: Block, context: Context) -> Iterator[Placed]:
+    is_shell = block.language in shell.SHELLS | shell.PLAIN
+    for words in shell.commands_in(block) if is_shell and context.now.variables and "=" in block.text else ():
         for word in words:
             name, equals, value = word.text.partition("=")
             if not equals and name not in ("export", "env", "sudo"):
                 break
             try:
-                yield from _wrong_value(name, "".join(shlex.split(value)), word.line, past)
+                problems = _wrong_value(name, "".join(shlex.split(value)), context)
             except ValueError:  # an unclosed quote: this is not shell after all
                 break
+            yield from ((problem, word.start, word.end) for problem in problems)
 
 
-def _wrong_value(name: str, text: str, line: int, past: Past) -> Iterator[Complaint]:
-    entry, source = past.now.settable.get(name, ({}, {}))
+def _wrong_value(name: str, text: str, context: Context) -> list[Problem]:
+    variable = context.now.variables.get(name)
     # A scan only guesses at a type, and an empty value mostly means "unset".
-    if "schema" not in entry or ("read_in" in entry and "setting" not in entry) or not text:
-        return
-    slot = Contents.of(entry["schema"], source)
+    if not (text and isinstance(variable, Variable) and variable.shape) or (
+        variable.origin and not variable.setting
+    ):
+        return []
+    contents = variable.contents
     value: Any = text
-    if not accepts(slot, text, _AS_TEXT) and (accepts(slot, [], _AS_TEXT) or accepts(slot, {}, _AS_TEXT)):
+    if not accepts(contents, text, _AS_TEXT) and any(accepts(contents, each, _AS_TEXT) for each in ([], {})):
         try:
             value = json.loads(text)
         except (ValueError, RecursionError):  # the subject may split it in a way of its own
-            return
-    if text.lower() not in ("null", "none") or not accepts(slot, None, _AS_TEXT):
-        for problem in Survey(value, slot, _AS_TEXT, past, (name,)).problems:
-            yield line, problem.message, problem.remedy
+            return []
+    if text.lower() in ("null", "none") and accepts(contents, None, _AS_TEXT):
+        return []
+    return [problem for _, problem in Comparison(value, contents, _AS_TEXT, context, variable.name).problems]

@@ -6,8 +6,8 @@ from typing import Any
 
 from refsync.model.contents import Contents
 from refsync.pages.page import Block
-from refsync.rules.examples.outline import Path
-from refsync.rules.examples.survey import Survey
+from refsync.rules.examples.comparison import Comparison
+from refsync.rules.examples.key_lines import Path
 from refsync.rules.subject import files_in, is_anothers, names_subject
 from refsync.spelling import squash
 
@@ -51,38 +51,41 @@ def labels(block: Block) -> list[str]:
     return files_in(f"{block.info} {first[1] if first else ''}")
 
 
-def is_recognised(survey: Survey, block: Block, subject: Collection[str], *, own_syntax: bool | None) -> bool:
+def is_recognised(
+    comparison: Comparison, block: Block | None, subject: Collection[str], *, own_syntax: bool | None
+) -> bool:
     """`own_syntax` is None if the source does not say which syntax its files have."""
-    ours, strange = survey.known + survey.slips, survey.strange
-    ours_on_top, strange_on_top = _on_top(ours), _on_top(strange)
-    if own_syntax and names_subject(labels(block), subject):
+    ours, foreign = comparison.known + comparison.slips, comparison.foreign
+    ours_on_top, foreign_on_top = _on_top(ours), _on_top(foreign)
+    titles, lead = (labels(block), block.lead) if block else ([], "")
+    if own_syntax and names_subject(titles, subject):
         return True
-    files = labels(block) or files_in(block.lead)
+    files = titles or files_in(lead)
     if not ours or is_anothers(files, subject):
         return False
     if names_subject(files[-1:], subject):
         return True
-    if not strange and own_syntax is not False and _has_a_sign(survey, block.lead, files, subject):
+    if not foreign and own_syntax is not False and _has_a_sign(comparison, lead, files, subject):
         return True
-    telling = sum(str(path[-1]).lower().replace("-", "_") not in _COMMON for path in survey.known)
-    if strange_on_top >= ours_on_top + (telling >= 2):
+    telling = sum(str(path[-1]).lower().replace("-", "_") not in _COMMON for path in comparison.known)
+    if foreign_on_top >= ours_on_top + (telling >= 2):
         return False
     if telling:
-        return len(ours) >= len(strange) * (2 if own_syntax is False else 1)
-    return bool(survey.known) and len(ours) >= 2 and len(ours) >= 4 * len(strange)
+        return len(ours) >= len(foreign) * (2 if own_syntax is False else 1)
+    return bool(comparison.known) and len(ours) >= 2 and len(ours) >= 4 * len(foreign)
 
 
-def _has_a_sign(survey: Survey, lead: str, files: list[str], subject: Collection[str]) -> bool:
+def _has_a_sign(comparison: Comparison, lead: str, files: list[str], subject: Collection[str]) -> bool:
     """Whether a block with no foreign key is the subject's, though it may have just one key."""
     if files:
-        return bool(survey.known) and _PLAIN_NAME.fullmatch(files[-1]) is not None
-    if survey.former or any("_" in str(path[-1]) for path in survey.known):
+        return bool(comparison.known) and _PLAIN_NAME.fullmatch(files[-1]) is not None
+    if comparison.former or any("_" in str(path[-1]) for path in comparison.known):
         return True
     words = re.findall(r"[\w-]+", lead.lower())
-    if survey.known and any(word in subject for word in words) and any(map(_CONFIGURING.match, words)):
+    if comparison.known and any(word in subject for word in words) and any(map(_CONFIGURING.match, words)):
         return True
     # `servers` and `logLevel` are other programs' keys, but `timeuot` is nobody's.
-    typed = [squash(str(path[-1])) for path in survey.slips]
+    typed = [squash(str(path[-1])) for path in comparison.slips]
     return any(len(key) >= 6 and _SQUASHED.isdisjoint((key, key[:-1], key + "s")) for key in typed)
 
 
@@ -100,8 +103,8 @@ def sections(root: Contents, value: Any) -> Iterator[Contents]:
     }
     waiting = [root]
     seen: set[object] = set()
-    for slot in waiting:  # grows as it goes
-        for inner in (*map(slot.child, sorted(slot.named)), slot.child("\0"), slot.item(0)):
+    for contents in waiting:  # grows as it goes
+        for inner in (*map(contents.child, sorted(contents.named)), contents.child("\0"), contents.item(0)):
             identity = inner and frozenset(id(s.parts[-1]) for s in inner.possible if s.parts)
             if inner and identity not in seen and len(seen) < _MAX_SECTIONS:
                 seen.add(identity)

@@ -1,116 +1,116 @@
 """Decides whose example each block is, and checks the subject's."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from refsync.model.contents import Contents
-from refsync.pages.page import Block, Hit, Page
-from refsync.rules.directives import directives
+from refsync.findings import Finding
+from refsync.kinds.config import ConfigSource
+from refsync.kinds.env import EnvSource
+from refsync.kinds.events import EventSource
+from refsync.model.sources import Source
+from refsync.pages.page import Block, Page
+from refsync.rules.context import Context
+from refsync.rules.directives import NOBODY, blocks_under, directives, marked_blocks
 from refsync.rules.examples import environment, recognition
-from refsync.rules.examples.documents import SYNTAXES, Document, documents
-from refsync.rules.examples.outline import Path
-from refsync.rules.examples.survey import Survey
+from refsync.rules.examples.comparison import Comparison
+from refsync.rules.examples.key_lines import Path
+from refsync.rules.examples.parsing import SYNTAXES, Example, examples
 from refsync.rules.examples.values import Leniency
-from refsync.rules.names.past import Past
+from refsync.rules.problems import Problem
 from refsync.rules.shell import PLAIN, SHELLS
 from refsync.spelling import did_you_mean
 
 RULE = "invalid-example"
-NOBODY = "none"
-"""In a marker: the block is not the subject's."""
 
 
-def claims(page: Page, sources: Collection[str]) -> tuple[dict[Block, str], list[Hit]]:
-    """The source that a marker names for each block, and the markers that are of no use."""
-    claimed: dict[Block, str] = {}
-    faults = []
+def check(page: Page, context: Context) -> Iterator[Finding]:
+    sources, marked = context.model.sources, marked_blocks(page)
     for marker in directives(page, "example"):
         name = next(iter(marker.words), "")
-        blocks = [block for block in page.blocks if block.line in marker.covers]
         if name != NOBODY and name not in sources:
             message = f"No source is named `{name}`." if name else "This marker names no source."
-            faults.append(Hit(RULE, marker.line, message, did_you_mean(name, [*sources, NOBODY]), name))
-        elif not blocks:
-            message = "No code block follows this marker."
-            faults.append(Hit(RULE, marker.line, message, "Put it just before one.", "refsync-example"))
-        else:
-            claimed |= dict.fromkeys(blocks, name)
-    return claimed, faults
-
-
-def hits(page: Page, past: Past, subject: Collection[str], claimed: Mapping[Block, str]) -> Iterator[Hit]:
+            yield Problem(name, message, did_you_mean(name, [*sources, NOBODY])).on_line(
+                RULE, page.path, marker.line
+            )
+        elif not blocks_under(marker, page):
+            problem = Problem(name, "No code block follows this marker.", "Put it just before one.")
+            yield problem.on_line(RULE, page.path, marker.line)
     for block in page.blocks:
-        if claimed.get(block) != NOBODY:
-            lines = block.text.split("\n")
-            for line, message, remedy in _complaints(block, past, subject, claimed.get(block)):
-                yield Hit(RULE, line, message, remedy, lines[line - block.line].strip())
+        if marked.get(block) != NOBODY:
+            for problem, start, end in _problems(block, context, sources.get(marked.get(block, ""))):
+                yield problem.at(RULE, block, start, end)
 
 
-def _complaints(
-    block: Block, past: Past, subject: Collection[str], claim: str | None
-) -> Iterator[environment.Complaint]:
-    source = past.now.sources.get(claim or "", {})
-    syntax = SYNTAXES.get(block.language) or (block.language in PLAIN and source.get("syntax"))
-    if environment.is_env_file(block) or (source.get("kind") == "env" and block.language not in SHELLS):
-        yield from environment.in_env_file(block, past, claimed=bool(claim))
+def _problems(block: Block, context: Context, claim: Source | None) -> Iterator[environment.Placed]:
+    known = context.now
+    syntax = SYNTAXES.get(block.language) or (
+        block.language in PLAIN and isinstance(claim, ConfigSource) and claim.syntax
+    )
+    if environment.is_env_file(block) or (isinstance(claim, EnvSource) and block.language not in SHELLS):
+        yield from environment.in_env_file(block, context, claimed=bool(claim))
     elif not syntax:
-        yield from environment.in_shell(block, past)
-    elif past.now.configs or past.now.tools or past.now.events:
-        for document in documents(block, syntax):
-            found = _as_message(document, past) or _as_config(document, block, past, subject, claim)
-            if document.error and (found or claim):
-                yield document.error[0], f"The example is {document.error[1]}.", "Correct its syntax."
+        yield from environment.in_shell(block, context)
+    elif known.configs or known.tools or known.events:
+        for example in examples(block, syntax):
+            found = _as_message(example, context) or _as_config(example, context, claim)
+            if example.error and (found or claim):
+                start, end = example.line_extent(example.error[0])
+                message = f"The example is {example.error[1]}."
+                yield Problem(block.text[start:end], message, "Correct its syntax."), start, end
             elif found:
-                for path, message, remedy in found[1].problems:
-                    yield document.line_of((*found[0], *path)), message, remedy
+                yield from (
+                    (problem, *example.extent((*found[0], *path))) for path, problem in found[1].problems
+                )
 
 
-def _as_message(document: Document, past: Past) -> tuple[Path, Survey] | None:
+def _as_message(example: Example, context: Context) -> tuple[Path, Comparison] | None:
     """A call of one of the subject's tools, or one of its events."""
-    value: Any = document.value
+    value: Any = example.value
     path: Path = ()
     if isinstance(value, dict) and value.get("method") == "tools/call":
         path, value = ("params",), value.get("params")
     match value:
-        case {"name": str(name), "arguments": arguments} if name in past.now.tools:
-            entry, source = past.now.tools[name]
-            slot = Contents.of(entry.get("input", True), source)
-            return (*path, "arguments"), Survey(arguments, slot, Leniency(coerces=True), past, (name,))
+        case {"name": str(name), "arguments": arguments} if (
+            tool := context.now.tools.get(name)
+        ) and tool.shape:
+            return (*path, "arguments"), Comparison(
+                arguments, tool.contents, Leniency(True), context, tool.name
+            )
         case dict():
-            for name, (entry, source) in past.now.events.items():
-                if "tag" in source and value.get(source["tag"]) == name:
-                    slot = Contents.of(entry.get("schema", True), source)
-                    fields = {key: each for key, each in value.items() if key != source["tag"]}
-                    survey = Survey(fields, slot, Leniency(yaml=document.syntax == "yaml"), past, (name,))
-                    return ((), survey) if len(survey.known + survey.slips) >= len(survey.strange) else None
+            for source in context.model.of(EventSource):
+                if (event := source.root.child(str(value.get(source.tag)))) and event.shape:
+                    fields = {key: each for key, each in value.items() if key != source.tag}
+                    found = Comparison(
+                        fields, event.contents, Leniency(yaml=example.syntax == "yaml"), context, event.name
+                    )
+                    return ((), found) if len(found.known + found.slips) >= len(found.foreign) else None
     return None
 
 
-def _as_config(
-    document: Document, block: Block, past: Past, subject: Collection[str], claim: str | None
-) -> tuple[Path, Survey] | None:
+def _as_config(example: Example, context: Context, claim: Source | None) -> tuple[Path, Comparison] | None:
     """Of the config sources that recognise the example, the one that finds least fault with it."""
-    found = []
-    for name, root in past.now.configs.items():
-        if claim not in (None, name):
+    found, subject = [], context.subject
+    for source in context.now.configs:
+        if claim not in (None, source):
             continue
-        source = past.now.sources[name]
-        leniency = Leniency(source.get("coerces", False), document.syntax == "yaml")
-        own_syntax = source["syntax"] == document.syntax if "syntax" in source else None
-        path, value = recognition.own_part(document.value, subject, root) or ((), document.value)
-        survey = Survey(value, root, leniency, past, parsed=not document.error)
-        if path:  # a table with the subject's name may also be a job or a dependency
-            block = block._replace(info="", lead="", text="")
+        root = source.root.contents
+        leniency = Leniency(source.coerces, example.syntax == "yaml", bool(example.error))
+        own_syntax = source.syntax == example.syntax if source.syntax else None
+        path, value = recognition.own_part(example.value, subject, root) or ((), example.value)
+        comparison = Comparison(value, root, leniency, context)
+        block = (
+            None if path else example.block
+        )  # a table with the subject's name may also be a job or a dependency
         is_own = claim or path[:1] == ("tool",)
-        if not (is_own or recognition.is_recognised(survey, block, subject, own_syntax=own_syntax)):
+        if not (is_own or recognition.is_recognised(comparison, block, subject, own_syntax=own_syntax)):
             continue
-        if (survey.problems or (claim and survey.strange)) and not path and not document.error:
+        if (comparison.problems or (claim and comparison.foreign)) and not path and not example.error:
             # It may show the inside of a section.
-            inner = (Survey(value, slot, leniency, past) for slot in recognition.sections(root, value))
-            survey = max([survey, *inner], key=_fit)
-        found.append((path, survey))
+            inner = (Comparison(value, each, leniency, context) for each in recognition.sections(root, value))
+            comparison = max([comparison, *inner], key=_fit)
+        found.append((path, comparison))
     return min(found, key=lambda each: len(each[1].problems), default=None)
 
 
-def _fit(survey: Survey) -> tuple[int, int]:
-    return len(survey.known) + len(survey.slips) - len(survey.strange), -len(survey.problems)
+def _fit(comparison: Comparison) -> tuple[int, int]:
+    return len(comparison.known) + len(comparison.slips) - len(comparison.foreign), -len(comparison.problems)

@@ -32,24 +32,30 @@ class Leniency(NamedTuple):
     """Text passes for the number or the boolean that it spells, as in pydantic."""
     yaml: bool = False
     """Many readers follow YAML 1.1, where `yes` is true, and take any plain scalar for text."""
+    broken: bool = False
+    """The example does not parse, so None stands for any value."""
 
 
 def is_stand_in(value: Any) -> bool:
     return isinstance(value, str) and _STAND_IN.search(value) is not None
 
 
-def accepts(slot: Contents, value: Any, leniency: Leniency) -> bool:
+def accepts(contents: Contents, value: Any, leniency: Leniency) -> bool:
     """Keys and items are not looked into."""
-    if leniency.coerces and _is_seconds(slot, value):
+    if leniency.coerces and _is_seconds(contents, value):
         return True
-    if is_stand_in(value) or (value is None and leniency.yaml) or value in (["..."], {"...": None}):
+    if (
+        is_stand_in(value)
+        or (value is None and (leniency.yaml or leniency.broken))
+        or value in (["..."], {"...": None})
+    ):
         return True
-    return any(_accepts(shape, each, {}) for each in _readings(value, leniency) for shape in slot.shapes)
+    return any(_accepts(shape, each, {}) for each in _readings(value, leniency) for shape in contents.shapes)
 
 
-def _is_seconds(slot: Contents, value: Any) -> bool:
+def _is_seconds(contents: Contents, value: Any) -> bool:
     """Pydantic describes a time or a duration as text, and takes a number for it too."""
-    is_timed = any(shape.keywords.get("format") in _TIMES for shape in slot.possible)
+    is_timed = any(shape.keywords.get("format") in _TIMES for shape in contents.possible)
     return is_timed and type(value) in (int, float)
 
 
@@ -96,17 +102,17 @@ def _breach(shape: Shape, value: Any) -> tuple[str, Any] | None:
     return None
 
 
-def expectation(slot: Contents, value: Any) -> str:
+def expectation(contents: Contents, value: Any) -> str:
     """A sentence that says what would be right."""
-    if all(shape.never for shape in slot.shapes):
+    if all(shape.never for shape in contents.shapes):
         return "Remove it."
-    listed = [each.value for shape in slot.possible for each in shape.values or ()]
-    for shape in slot.possible:
+    listed = [each.value for shape in contents.possible for each in shape.values or ()]
+    for shape in contents.possible:
         breach = _breach(shape, value)
         if breach and breach[0] in _LIMITS:
             return f"Its `{breach[0]}` is `{literal(breach[1])}`."
     if not listed or isinstance(value, dict | list):
-        return f"Give it a value of type {' | '.join(dict.fromkeys(map(type_name, slot.shapes)))}."
+        return f"Give it a value of type {' | '.join(dict.fromkeys(map(type_name, contents.shapes)))}."
     choices = list(dict.fromkeys(f"`{literal(each)}`" for each in listed))
     if len(choices) > _MAX_LISTED and (close := nearest(str(value), map(str, listed))):
         return f"Did you mean `{close}`?"

@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Collection
 
-from refsync.rules.names.index import Index, Trail, follow, steps
-from refsync.rules.names.past import Wrong, unknown
+from refsync.model.names import Name
+from refsync.rules.known import Known, Lookup, follow, holder
+from refsync.rules.problems import Problem, unknown
 from refsync.spelling import is_compound, misspelt, nearest, squash
 
 _ENDINGS = frozenset(
@@ -27,55 +28,54 @@ def is_file_or_host(name: str) -> bool:
     return "." in name and name.rpartition(".")[2].lower() in _ENDINGS
 
 
-def wrong_key(name: str, index: Index, objects: Collection[str]) -> Wrong | None:
+def wrong_key(name: str, known: Known, objects: Collection[str]) -> Problem | None:
     """`objects` are the modules and variables of the page's programs, whose members are spelt alike."""
-    path = steps(name)
-    if len(path) < 2 or name in index.words or is_file_or_host(name):
+    path = Name.parse(name).keys
+    if len(path) < 2 or name in known.words or is_file_or_host(name):
         return None
-    trails = list(index.trails(path))
-    if not trails or any(not trail.rest for trail in trails):
+    lookups = list(known.lookups(path))
+    if not lookups or any(not lookup.rest for lookup in lookups):
         return None
-    trail = max(trails, key=lambda each: len(each.known))
-    key, slot = trail.rest[0], trail.slot
-    if not slot.named and (items := slot.item(0)):
-        slot = items
-    if not slot.named or slot.free or _STAND_IN.fullmatch(key):
+    lookup = max(lookups, key=lambda each: len(each.found))
+    key, section = lookup.rest[0], holder(lookup.item)
+    contents = section.contents
+    if not contents.named or contents.free or _STAND_IN.fullmatch(key):
         return None
-    slip = misspelt(key, slot.named)
-    if (slip or trail.known) and index.ends_a_name(path):
+    slip = misspelt(key, contents.named)
+    if (slip or lookup.found) and known.ending_in(path):
         return None
-    if not trail.known:  # a misspelt section shows by the keys after it
-        meant = ".".join([slip or "", *trail.rest[1:]])
-        is_slip = slip and squash(slip) != squash(key) and key not in objects and index.has(meant)
+    if not lookup.found:  # a misspelt section shows by the keys after it
+        meant = ".".join([slip or "", *lookup.rest[1:]])
+        is_slip = slip and squash(slip) != squash(key) and key not in objects and known.has(meant)
         return unknown(name, "a known key", meant) if is_slip else None
-    if not slip and (slot.invites_more or _may_be_another_thing(trail, slot.named, index, objects)):
+    if not slip and (contents.invites_more or _may_be_another_thing(lookup, contents.named, known, objects)):
         return None
     if slip and key[0].isupper() and slip[0].islower():  # a class
         return None
-    instead = slip or nearest(key, slot.named)
-    tail = trail.rest[1:] if instead and not follow(slot, [instead, *trail.rest[1:]]).rest else []
-    return unknown(name, "a known key", instead and ".".join([*trail.known, instead, *tail]))
+    instead = slip or nearest(key, contents.named)
+    tail = lookup.rest[1:] if instead and not follow(section, [instead, *lookup.rest[1:]]).rest else []
+    return unknown(name, "a known key", instead and ".".join([*lookup.found, instead, *tail]))
 
 
 def _may_be_another_thing(
-    trail: Trail, keys: Collection[str], index: Index, objects: Collection[str]
+    lookup: Lookup, keys: Collection[str], known: Known, objects: Collection[str]
 ) -> bool:
-    head, key = trail.known[0], trail.rest[0]
-    if len(trail.known) == 1 and (head in objects or head in sys.stdlib_module_names or len(trail.rest) > 1):
+    head, key = lookup.found[0], lookup.rest[0]
+    if len(lookup.found) == 1 and (
+        head in objects or head in sys.stdlib_module_names or len(lookup.rest) > 1
+    ):
         return True
-    if (head in index.tools or head in index.events) and not is_compound(head):
+    if (head in known.tools or head in known.events) and not is_compound(head):
         return True
-    if not any(head in root.named for root in index.configs.values()) and not index.fields(head):
-        return not index.fields(".".join(trail.known))
-    if any(event.startswith(head + ".") for event in index.events):
+    if any(event.startswith(head + ".") for event in known.events):
         return False
     return key != key.lower() and all(each == each.lower() for each in keys)
 
 
-def near_miss(name: str, index: Index) -> Wrong | None:
-    if name in index.words or is_file_or_host(name):
+def near_miss(name: str, known: Known) -> Problem | None:
+    if name in known.words or is_file_or_host(name):
         return None
-    for names, what in ((index.tools, "tool"), (index.events, "event")):
+    for names, what in ((known.tools, "tool"), (known.events, "event")):
         meant = misspelt(name, names)
         if meant and _is_slip(name, meant, what):
             return unknown(name, f"a known {what}", meant)

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Collection, Iterator
 
-from refsync.pages.page import Block, Hit, Page
+from refsync.findings import Finding
+from refsync.model.names import Name
+from refsync.pages.page import Block, Page, Span
+from refsync.pages.text import Text
 from refsync.rules import shell
-from refsync.rules.names.commands import FLAG, wrong_bare_flag, wrong_words
-from refsync.rules.names.index import steps
+from refsync.rules.command_lines import FLAG, uses
+from refsync.rules.context import Context
+from refsync.rules.directives import NOBODY, marked_blocks
+from refsync.rules.names.commands import former_flag, wrong_word
+from refsync.rules.names.former import former_key, former_name
 from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key
-from refsync.rules.names.past import Past, Wrong
 from refsync.rules.names.variables import VARIABLE, wrong_variable
+from refsync.rules.problems import Problem
 from refsync.rules.subject import files_in, is_anothers
 from refsync.spelling import is_compound
 
@@ -34,106 +40,118 @@ _NOT_PROGRAMS = shell.SHELLS | shell.PLAIN | _DATA | {"dockerfile", "docker", "m
 _QUOTING = frozenset({"diff", "patch", "md", "markdown", "mdx", "jinja", "j2", "jinja2", "rst"})
 
 
-def hits(page: Page, past: Past, subject: Collection[str], foreign: Collection[Block]) -> Iterator[Hit]:
-    """`subject` holds the names that the program goes by; `foreign`, the blocks marked as another's."""
-    blocks = [block for block in page.blocks if block.language not in _QUOTING and block not in foreign]
+def check(page: Page, context: Context) -> Iterator[Finding]:
+    marked = marked_blocks(page)
+    blocks = [b for b in page.blocks if b.language not in _QUOTING and marked.get(b) != NOBODY]
     programs = [block.text for block in blocks if block.language not in _NOT_PROGRAMS]
-    objects = {name for text in programs for match in _DEFINED.findall(text) for name in match} | set(subject)
-    in_code = {step for span in page.spans for step in re.findall(r"[\w-]+", span.text)}
-    elsewhere = {span.line for span in page.spans if is_anothers(files_in(span.text), subject)}
+    objects = {
+        name for text in programs for match in _DEFINED.findall(text) for name in match
+    } | context.subject
+    in_code = {word for span in page.spans for word in re.findall(r"[\w-]+", span.text)}
+    elsewhere = {span.line for span in page.spans if is_anothers(files_in(span.text), context.subject)}
     for span in page.spans:
         # Beside another program's file, a dotted key may be that file's.
         others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if span.line in elsewhere else objects
-        found = [wrong for _, wrong in _variables(span.text, past, quoted_only=False)]
-        found += [wrong for words in shell.commands(span.text, 0) for _, wrong in wrong_words(words, past)]
-        if not found and (wrong := _whole_span(span.text, past, subject, others, in_code)):
-            found.append(wrong)
-        found = found or [wrong for _, wrong in _past_names(span.text, past)]
-        yield from (_hit(span.line, wrong) for wrong in found)
+        yield from (
+            [*_variables(span, context), *_commands(span, context)]
+            or [*_whole_span(span, context, others, in_code)]
+            or _former_names(span, context)
+        )
     for block in blocks:
-        placed = list(_variables(block.text, past, quoted_only=block.language not in _NOT_PROGRAMS))
-        placed += [
-            (offset, wrong) for offset, wrong in _past_names(block.text, past) if wrong.name not in objects
-        ]
+        yield from _variables(block, context)
+        yield from _commands(block, context)
+        yield from (each for each in _former_names(block, context) if each.name not in objects)
         for call in _CALLED.finditer(block.text):
-            if call[1] not in objects and (wrong := _called(call[1], past)):
-                placed.append((call.start(1), wrong))
-        yield from (_hit(block.line + block.text.count("\n", 0, offset), wrong) for offset, wrong in placed)
-        for words in shell.commands_in(block) if past.now.commands else ():
-            yield from (_hit(line, wrong) for line, wrong in wrong_words(words, past))
+            if call[1] not in objects and (problem := _called(call[1], context)):
+                yield problem.at(RULE, block, *call.span(1))
 
 
-def could_be_lost(code: str, past: Past) -> bool:
-    """Whether this code has a name that some older dataset might know."""
-    if FLAG.fullmatch(code):
-        return code not in past.now.flags
-    if match := _SPAN.fullmatch(code):
-        return not (match[1] in past.now.words or past.now.has(match[1]) or is_file_or_host(match[1]))
-    return False
+def may_be_lost(page: Page, lines: range, context: Context) -> bool:
+    """Whether the code on these lines has a name that some older dataset might know."""
+    known, codes = context.now, [span.text for span in page.spans if span.line in lines]
+    names = (match[1] for match in map(_SPAN.fullmatch, codes) if match)
+    return any(FLAG.fullmatch(code) and code not in known.flags for code in codes) or any(
+        not (name in known.words or known.has(name) or is_file_or_host(name)) for name in names
+    )
 
 
-def _hit(line: int, wrong: Wrong) -> Hit:
-    return Hit(RULE, line, wrong.message, wrong.remedy, wrong.name)
+def _commands(code: Block | Span, context: Context) -> Iterator[Finding]:
+    commands = shell.commands_in(code) if isinstance(code, Block) else shell.commands(code.text)
+    for words in commands if context.now.programs else ():
+        for use in uses(words, context.now.programs):
+            if problem := wrong_word(use, context):
+                yield problem.at(RULE, code, use.word.start, use.word.end)
 
 
 def _whole_span(
-    code: str, past: Past, subject: Collection[str], objects: Collection[str], in_code: Collection[str]
-) -> Wrong | None:
-    if flag := FLAG.fullmatch(re.split("[ =]", code)[0]):
-        return wrong_bare_flag(flag[0], past)
-    if not (match := _SPAN.fullmatch(code)):
+    span: Span, context: Context, objects: Collection[str], in_code: Collection[str]
+) -> Iterator[Finding]:
+    if flag := FLAG.fullmatch(re.split("[ =]", span.text)[0]):
+        if problem := former_flag(flag[0], context):
+            yield problem.at(RULE, span, *flag.span())
+    elif match := _SPAN.fullmatch(span.text):
+        name, keys = match[1], Name.parse(match[1]).keys
+        if len(keys) > 2 and keys[0] == "tool" and keys[1] in context.subject:  # as in pyproject.toml
+            name = name.split(".", 2)[2]
+        if problem := _wrong_name(name.replace("()", ""), context, objects, in_code, is_call=bool(match[2])):
+            yield problem.at(RULE, span, match.end(1) - len(name), match.end(1))
+
+
+def _wrong_name(
+    name: str, context: Context, objects: Collection[str], in_code: Collection[str], *, is_call: bool
+) -> Problem | None:
+    if name in context.now.words:
         return None
-    name, index = match[1].replace("()", ""), past.now
-    path = steps(name)
-    if len(path) > 2 and path[0] == "tool" and path[1] in subject:  # as in pyproject.toml
-        name = name.split(".", 2)[2]
-    if name in index.words:
-        return None
-    if wrong := past.full_name(name):
-        return wrong
-    if wrong := past.last_part(name):
+    if problem := former_name(name, context):
+        return problem
+    if problem := former_key(name, context):
         # A plain word is taken for a key only on a page that also names what the key belonged to.
-        owned = next(filter(None, (past.full_name(f"{owner}.{name}") for owner in sorted(in_code))), None)
+        owned = next(
+            filter(None, (former_name(f"{owner}.{name}", context) for owner in sorted(in_code))), None
+        )
         if owned or is_compound(name):
-            return wrong._replace(remedy=(owned or wrong).remedy)
-    wrong = None if name in objects else near_miss(name, index)
-    return wrong or (None if match[2] else wrong_key(name, index, objects))
+            return problem._replace(remedy=(owned or problem).remedy)
+    problem = None if name in objects else near_miss(name, context.now)
+    return problem or (None if is_call else wrong_key(name, context.now, objects))
 
 
-def _called(name: str, past: Past) -> Wrong | None:
+def _called(name: str, context: Context) -> Problem | None:
     """For the name in a tool call or an event."""
-    if _was_tool_or_event(name, past):
-        return past.full_name(name)
-    return near_miss(name, past.now) if is_compound(name) else None
+    if _was_tool_or_event(name, context):
+        return former_name(name, context)
+    return near_miss(name, context.now) if is_compound(name) else None
 
 
-def _variables(code: str, past: Past, *, quoted_only: bool) -> Iterator[tuple[int, Wrong]]:
-    """In a program, a name in capitals is a constant unless it is in quotes."""
-    for match in VARIABLE.finditer(code):
-        name, before = match[0], code[max(match.start() - 4, 0) : match.start()]
-        if quoted_only and not before.endswith(('"', "'", "env.")):
-            continue
-        wrong = past.full_name(name)
-        if not wrong and (wrong := wrong_variable(name, past.now)):
-            is_scripts_own = re.search(rf"(?<!export )\b{name}=", code) and re.search(
-                rf"\$\{{?{name}\b", code
-            )
-            wrong = None if is_scripts_own else wrong
-        if wrong:
-            yield match.start(), wrong
-
-
-def _past_names(code: str, past: Past) -> Iterator[tuple[int, Wrong]]:
-    """Within longer code, only a former name that could be nothing else."""
-    for match in _TOKEN.finditer(code) if past else ():
+def _variables(code: Text, context: Context) -> Iterator[Finding]:
+    is_program, text = isinstance(code, Block) and code.language not in _NOT_PROGRAMS, code.text
+    for match in VARIABLE.finditer(text):
         name = match[0]
-        is_telling = "." in name or (is_compound(name) and _was_tool_or_event(name, past))
-        if is_telling and name not in past.now.words and (wrong := past.full_name(name)):
-            yield match.start(), wrong
+        if is_program and not text.endswith(('"', "'", "env."), 0, match.start()):
+            continue  # a name in capitals is a constant there, unless it is in quotes
+        problem = former_name(name, context)
+        if not problem and (problem := wrong_variable(name, context)):
+            is_scripts_own = re.search(rf"(?<!export )\b{name}=", text) and re.search(
+                rf"\$\{{?{name}\b", text
+            )
+            problem = None if is_scripts_own else problem
+        if problem:
+            yield problem.at(RULE, code, *match.span())
 
 
-def _was_tool_or_event(name: str, past: Past) -> bool:
-    present = past.now.renamed.get(name)
-    if present in past.now.tools or present in past.now.events:
-        return True
-    return past.then is not None and (name in past.then.tools or name in past.then.events)
+def _former_names(code: Text, context: Context) -> Iterator[Finding]:
+    """Within longer code, only a former name that could be nothing else."""
+    for match in _TOKEN.finditer(code.text) if context.then or context.now.renamed else ():
+        name = match[0]
+        is_telling = "." in name or (is_compound(name) and _was_tool_or_event(name, context))
+        if is_telling and name not in context.now.words and (problem := former_name(name, context)):
+            yield problem.at(RULE, code, *match.span())
+
+
+def _was_tool_or_event(name: str, context: Context) -> bool:
+    now, then = context.now, context.then
+    present = now.renamed.get(name)
+    return (
+        present in now.tools
+        or present in now.events
+        or bool(then and (name in then.tools or name in then.events))
+    )

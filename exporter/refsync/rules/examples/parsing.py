@@ -1,16 +1,20 @@
-"""A code block as the documents that it shows, with the liberties that authors take in examples."""
+"""A code block as the examples that it shows, with the liberties that authors take in them."""
 
+import contextlib
 import json
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import tomli
 
 from refsync.documents import parse
 from refsync.errors import RefsyncError
 from refsync.pages.page import OPAQUE, Block
-from refsync.rules.examples.outline import QUOTED, Path, outline, skeleton
-from refsync.yamltext import line_of
+from refsync.rules.examples.key_lines import Path, key_lines, skeleton
 
 SYNTAXES = {"toml": "toml", "yaml": "yaml", "yml": "yaml"} | dict.fromkeys(
     ("json", "jsonc", "json5", "jsonl", "ndjson"), "json"
@@ -25,32 +29,51 @@ _YAML_TAG = re.compile(r"(?m)((?:^|:|-)[ \t]+)!(?!!(?:str|int|float|bool|null|ma
 _SKETCH = re.compile(
     rf"{_ELLIPSIS}|<[\w][^<>\n]*>|\{{\{{|\{{%|\$\{{?\w|--8<--|^[+-](?![ -])| \| ", re.MULTILINE
 )
-_TOML_TOKEN = re.compile(rf"{QUOTED}|#.*|[^\s{{}},#\"']+(?: \d[\d:.Z+-]*)?|[\s\S]")
 _PLACE = re.compile(r"^:(\d+):\d+: |^: | \(at line (\d+), column \d+\)| \(at end of document\)")
 _REPEAT = re.compile(r"duplicate key|twice|overwrite|Extra data", re.IGNORECASE)
 
 
-class Document(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One document of a block. Its lines count from 0, in the block."""
+
+    block: Block
     syntax: str
     text: str
     line: int
     value: Any
-    """If it does not parse, its keys alone."""
+    """If it does not parse, only the keys that can be told."""
     error: tuple[int, str] | None = None
 
-    def line_of(self, path: Path) -> int:
-        if self.syntax == "yaml":
-            return self.line + line_of(self.text, path) - 1
-        lines = outline(self.text, self.syntax)
-        return self.line + next((lines[path[:n]] for n in range(len(path), 0, -1) if path[:n] in lines), 0)
+    @cached_property
+    def lines(self) -> dict[Path, int]:
+        return {path: self.line + line for path, line in key_lines(self.text, self.syntax).items()}
+
+    def extent(self, path: Path) -> tuple[int, int]:
+        """Where in the block a key stands, or failing that, the line that holds it."""
+        line = next(
+            (self.lines[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self.lines), self.line
+        )
+        start, end = self.line_extent(line)
+        key = re.compile(rf"(?<![\w-]){re.escape(str(path[-1]))}(?![\w-])") if path else None
+        match = key and isinstance(path[-1], str) and key.search(self.block.text, start, end)
+        return match.span() if match else (start, end)
+
+    def line_extent(self, line: int) -> tuple[int, int]:
+        extents = _line_extents(self.block)
+        return extents[min(line, len(extents) - 1)]
 
 
-def documents(block: Block, syntax: str) -> Iterator[Document]:
-    text = textwrap.dedent(block.text)
-    line = block.line
-    for part in _parts(text, syntax):
-        if document := _document(part, line, syntax, block.language):
-            yield document
+@lru_cache(maxsize=1)
+def _line_extents(block: Block) -> list[tuple[int, int]]:
+    return [match.span(1) for match in re.finditer(r"(?m)^[ \t]*(.*)", block.text)]
+
+
+def examples(block: Block, syntax: str) -> Iterator[Example]:
+    line = 0
+    for part in _parts(textwrap.dedent(block.text), syntax):
+        if example := _example(block, part, line, syntax):
+            yield example
         line += part.count("\n")
 
 
@@ -65,8 +88,8 @@ def _parts(text: str, syntax: str) -> list[str]:
     )
 
 
-def _document(written: str, line: int, syntax: str, language: str) -> Document | None:
-    text = _LEFT_OUT.sub("", written)
+def _example(block: Block, written: str, line: int, syntax: str) -> Example | None:
+    language, text = block.language, _LEFT_OUT.sub("", written)
     if syntax == "json":
         text = _json(text, loose=language in ("jsonc", "json5") or text != written)
     elif syntax == "yaml":
@@ -74,7 +97,7 @@ def _document(written: str, line: int, syntax: str, language: str) -> Document |
     if not re.sub(r"#.*", "", text).strip():
         return None
     try:
-        return Document(syntax, text, line, parse(_toml(text) if syntax == "toml" else text, syntax, ""))
+        return Example(block, syntax, text, line, _parse(text, syntax))
     except RefsyncError as error:
         problem = str(error)
     unquoted = re.sub(rf"{_STRING}|#.*", "", text)
@@ -87,24 +110,25 @@ def _document(written: str, line: int, syntax: str, language: str) -> Document |
     if syntax == "json" and (comma := _trailing_comma(text)) is not None and comma <= offset:
         offset, problem = comma, "not valid JSON: a comma stands before a closing bracket"
     reason = " ".join(_PLACE.sub("", problem).split())
-    return Document(syntax, text, line, skeleton(outline(text, syntax)), (line + offset, reason))
+    keys = _start_of_yaml(text, offset) if syntax == "yaml" else skeleton(key_lines(text, syntax))
+    return Example(block, syntax, "", line, keys, (line + offset, reason))
 
 
-def _toml(text: str) -> str:
-    """TOML 1.1 lets an inline table span lines and end with a comma. Each is put on its first line."""
-    pieces, depth, postponed = [], 0, 0
-    for token in _TOML_TOKEN.findall(text):
-        depth = max(depth + (token == "{") - (token == "}"), 0)
-        if depth and (token == "\n" or token[0] == "#"):
-            postponed += token == "\n"
-        elif token == "\n":
-            pieces.append("\n" * (postponed + 1))
-            postponed = 0
-        elif token.strip() or not depth:
-            if token == "}" and pieces[-1:] == [","]:
-                pieces.pop()
-            pieces.append(token)
-    return text if depth else "".join(pieces)
+def _parse(text: str, syntax: str) -> Any:
+    if syntax != "toml":
+        return parse(text, syntax, "")
+    try:  # unlike tomllib, it knows TOML 1.1, whose inline tables may span lines
+        return json.loads(json.dumps(tomli.loads(text), default=str))
+    except (ValueError, RecursionError) as error:
+        raise RefsyncError(f"not valid TOML: {error}") from None
+
+
+def _start_of_yaml(text: str, lines: int) -> Any:
+    """The value of what stands above an error."""
+    for above in range(lines, max(lines - 3, 0), -1):
+        with contextlib.suppress(RefsyncError):
+            return parse("\n".join(text.split("\n")[:above]), "yaml", "")
+    return None
 
 
 def _json(text: str, *, loose: bool) -> str:

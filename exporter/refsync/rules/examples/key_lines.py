@@ -1,29 +1,30 @@
-"""The keys of a TOML, JSON or YAML text and their lines, read loosely, so that a broken text has them too."""
+"""The line of each key of an example. TOML and JSON are read loosely, so a broken text has keys too."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
+from ruamel.yaml import YAML, MappingNode, SequenceNode
+
 from refsync.documents import MAX_DEPTH
 
 Path = tuple[str | int, ...]
 
-QUOTED = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+\''''
+_QUOTED = r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+\''''
 _KEY = r"""(?:"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|[\w$-]++)"""
 _DOTTED = rf"{_KEY}(?:[ \t]*\.[ \t]*{_KEY})*+"
-_REST = rf"|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)|(?P<value>{QUOTED}|[^\s\[\]{{}},]++)"
+_REST = rf"|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<comma>,)|(?P<value>{_QUOTED}|[^\s\[\]{{}},]++)"
 _TOKENS = {
     "toml": re.compile(rf"#.*|(?P<key>{_DOTTED})[ \t]*=" + _REST),
     "json": re.compile(rf"(?P<key>{_KEY})\s*:" + _REST),
 }
 _HEADER = re.compile(rf"\[(\[)?[ \t]*({_DOTTED})[ \t]*\]*[ \t]*(?:#.*)?$", re.MULTILINE)
-_YAML_KEY = re.compile(rf"([ \t]*(?:- +)*)({_KEY}(?:\.[\w-]+)*)[ \t]*:(?:\s|$)")
 
 
-def outline(text: str, syntax: str) -> dict[Path, int]:
+def key_lines(text: str, syntax: str) -> dict[Path, int]:
     """The line of each key and item, counted from 0."""
     lines: dict[Path, int] = {}
-    for path, line in _indented(text) if syntax == "yaml" else _bracketed(text, syntax):
+    for path, line in _marked(text) if syntax == "yaml" else _bracketed(text, syntax):
         if len(path) > MAX_DEPTH:
             break
         for length in range(1, len(path) + 1):
@@ -88,16 +89,11 @@ def _bracketed(text: str, syntax: str) -> Iterator[tuple[Path, int]]:
         position = token.end()
 
 
-def _indented(text: str) -> Iterator[tuple[Path, int]]:
-    above: list[tuple[int, Path]] = []
-    for number, line in enumerate(text.split("\n")):
-        if match := _YAML_KEY.match(line):
-            column = len(match[1])
-            dash = match[1].find("-")
-            above = [each for each in above if each[0] < (dash + 1 if dash >= 0 else column)]
-            if dash >= 0:
-                above.append((dash + 1, (*(above[-1][1] if above else ()), number)))
-            above.append((column, (*(above[-1][1] if above else ()), match[2].strip("\"'"))))
-            yield above[-1][1], number
-            if re.match(r"""\s*[\w"']""", line[match.end() :]):  # a key below a value is its sibling
-                above.pop()
+def _marked(text: str) -> Iterator[tuple[Path, int]]:
+    nodes: list[tuple[Path, Any]] = [((), YAML(typ="safe", pure=True).compose(text))]
+    for path, node in nodes:  # grows as it goes
+        pairs = [(str(k.value), k, v) for k, v in node.value] if isinstance(node, MappingNode) else []
+        items = [(n, v, v) for n, v in enumerate(node.value)] if isinstance(node, SequenceNode) else []
+        for step, first, inner in (*pairs, *items):
+            nodes.append(((*path, step), inner))
+            yield (*path, step), first.start_mark.line
