@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from refsync import manifest as manifests
 from refsync.documents import read_text
 from refsync.findings import Finding
+from refsync.manifest import Manifest, PageSpec
 from refsync.model.sources import Model
 from refsync.pages.markups import read_page, rough_text, without_jinja
 from refsync.pages.page import OPAQUE
@@ -30,7 +30,7 @@ class Checked(NamedTuple):
 
 
 def check_prose(
-    manifest: manifests.Manifest, model: Model, planned: Mapping[str, str], since: Model | None = None
+    manifest: Manifest, model: Model, planned: Mapping[str, str], since: Model | None = None
 ) -> Checked:
     """Every finding of the prose rules, by path and line.
 
@@ -98,7 +98,7 @@ class _Run:
             refilled = {finding.name for finding in self._retired_terms(self.output(path), path)} - known
             yield from (each for each in self._retired_terms(text, path) if each.name in refilled)
 
-    def generated(self, page: manifests.Page) -> Iterator[Finding]:
+    def generated(self, page: PageSpec) -> Iterator[Finding]:
         templates = self._templates([page.template] if page.template else [])
         rendered = (self._all_rules if page.template else self._retired_terms)(
             self.output(page.output), page.output

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from refsync.files import matches
-from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, Page
+from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, PageSpec
 
 
 class Selection(NamedTuple):
     typed: list[str]
     """Hand-written files. A mirror is checked in its original."""
     with_regions: set[str]
-    generated: list[Page]
+    generated: list[PageSpec]
 
 
 def select_pages(manifest: Manifest) -> Selection:

@@ -1,12 +1,10 @@
 """The names that the program goes by, which tell its files and tables from another's."""
 
-import os
 import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from refsync.documents import load
-from refsync.errors import RefsyncError
+from refsync.files import package_names
 from refsync.manifest import Manifest
 from refsync.rules.known import Known
 
@@ -21,7 +19,11 @@ _WELL_KNOWN = re.compile(
 
 
 def subject_names(manifest: Manifest, known: Known) -> set[str]:
-    names = [*known.programs, *(prefix.strip("_") for prefix in known.prefixes), *_packages(manifest)]
+    names = [
+        *known.programs,
+        *(prefix.strip("_") for prefix in known.prefixes),
+        *package_names(manifest.root),
+    ]
     for spec in manifest.sources.values():
         if spec.kind == "config":
             names += [re.split("[.:]", spec.python or "")[0], *spec.command[:1]]
@@ -31,19 +33,6 @@ def subject_names(manifest: Manifest, known: Known) -> set[str]:
     ]
     words = {name.lower() for name in names if " " not in name} - _GENERIC
     return words | {word.replace("_", "-") for word in words} | {word.replace("-", "_") for word in words}
-
-
-def _packages(manifest: Manifest) -> list[str]:
-    names = []
-    for file, table in (("pyproject.toml", "project"), ("Cargo.toml", "package"), ("package.json", None)):
-        try:
-            value = load(manifest.root / file, file) if os.path.isfile(manifest.root / file) else {}
-        except RefsyncError:  # its own tools will say what is wrong with it
-            continue
-        match value.get(table) if table and isinstance(value, dict) else value:
-            case {"name": str(name)}:
-                names.append(name.rpartition("/")[2])
-    return names
 
 
 def names_subject(files: list[str], subject: Collection[str]) -> bool:
