@@ -99,9 +99,10 @@ def apply_silences(
 ) -> tuple[list[Finding], list[Silence]]:
     """The findings that no comment silences, and the comments that silence nothing."""
     by_line: dict[int, list[Finding]] = {}
-    for finding in findings if page.comments else ():
-        after = page.line_starts[finding.line - 1] + (finding.columns[1] - 1 if finding.columns else 0)
-        for line in {finding.line, page.line_at(after)}:  # a phrase may wrap
+    lines = page.text.split("\n")
+    for finding in findings:
+        wraps = finding.columns is not None and finding.columns[1] > len(lines[finding.line - 1]) + 1
+        for line in range(finding.line, finding.line + 1 + wraps):
             by_line.setdefault(line, []).append(finding)
     silenced: set[Finding] = set()
     idle = []

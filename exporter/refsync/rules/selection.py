@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from refsync.files import matches
-from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, PageSpec
+from refsync.manifest import Manifest, PageSpec
+from refsync.pages.markups import MARKUPS
 
 
 class Selection(NamedTuple):
@@ -32,14 +33,14 @@ def select_pages(manifest: Manifest) -> Selection:
         generated=[
             page
             for page in pages
-            if (page.source or page.template) and page.output.lower().endswith(MARKDOWN_SUFFIXES)
+            if (page.source or page.template) and page.output.lower().endswith(tuple(MARKUPS))
         ],
     )
 
 
 def _is_page(path: str, patterns: Sequence[str]) -> bool:
     """A folder gives its pages, and not its images. Any other file counts if a pattern spells out its end."""
-    return path.lower().endswith((*MARKDOWN_SUFFIXES, ".rst")) or any(
+    return path.lower().endswith(tuple(MARKUPS)) or any(
         pattern.endswith(posixpath.splitext(path)[1] or path) and matches(path, [pattern])
         for pattern in patterns
     )
