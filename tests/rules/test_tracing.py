@@ -112,7 +112,7 @@ def test_each_description_that_cannot_be_traced_is_reported_in_the_dataset(check
     entries = [{"name": name, "description": "A private home."} for name in ("a", "b")]
     entries[1]["input"] = {"default": "read-mostly", "enum": ["x"], "enumDescriptions": ["Read-mostly."]}
     findings = check({}, {"tools": {"kind": "mcp", "entries": entries}})
-    assert [finding[1:3] for finding in findings] == [("reference/reference.json", n) for n in (7, 18)]
+    assert [finding[1:3] for finding in findings] == [("reference/reference.json", n) for n in (8, 19)]
     assert "`a` in the source `tools`" in findings[0].remedy
 
 

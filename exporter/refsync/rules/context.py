@@ -23,7 +23,7 @@ class Context:
 
     @cached_property
     def then(self) -> Known | None:
-        return self.since and Known(self.since)
+        return Known(self.since) if self.since else None
 
     @cached_property
     def subject(self) -> set[str]:

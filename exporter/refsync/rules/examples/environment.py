@@ -75,7 +75,9 @@ def _wrong_value(name: str, text: str, context: Context) -> list[Problem]:
         return []
     contents = variable.contents
     value: Any = text
-    if not accepts(contents, text, _AS_TEXT) and any(accepts(contents, each, _AS_TEXT) for each in ([], {})):
+    if not accepts(contents, text, _AS_TEXT) and (
+        accepts(contents, [], _AS_TEXT) or accepts(contents, {}, _AS_TEXT)
+    ):
         try:
             value = json.loads(text)
         except (ValueError, RecursionError):  # the subject may split it in a way of its own

@@ -92,8 +92,8 @@ def _bracketed(text: str, syntax: str) -> Iterator[tuple[Path, int]]:
 def _marked(text: str) -> Iterator[tuple[Path, int]]:
     nodes: list[tuple[Path, Any]] = [((), YAML(typ="safe", pure=True).compose(text))]
     for path, node in nodes:  # grows as it goes
-        pairs = [(str(k.value), k, v) for k, v in node.value] if isinstance(node, MappingNode) else []
-        items = [(n, v, v) for n, v in enumerate(node.value)] if isinstance(node, SequenceNode) else []
-        for step, first, inner in (*pairs, *items):
-            nodes.append(((*path, step), inner))
-            yield (*path, step), first.start_mark.line
+        is_map = isinstance(node, MappingNode)
+        for index, member in enumerate(node.value) if is_map or isinstance(node, SequenceNode) else ():
+            first, inner = member if is_map else (member, member)
+            nodes.append(((*path, str(first.value) if is_map else index), inner))
+            yield nodes[-1][0], first.start_mark.line

@@ -1,13 +1,16 @@
 """Whether an example that no marker claims is the subject's config."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 from refsync.model.contents import Contents
+from refsync.model.items import Item
+from refsync.model.sources import Source
 from refsync.pages.page import Block
 from refsync.rules.examples.comparison import Comparison
 from refsync.rules.examples.key_lines import Path
+from refsync.rules.known import Known
 from refsync.rules.subject import files_in, is_anothers, names_subject
 from refsync.spelling import squash
 
@@ -31,7 +34,6 @@ _COMMON = frozenset(
 _SQUASHED = frozenset(map(squash, _COMMON))
 _PLAIN_NAME = re.compile(r"(?:config|settings)\.\w+")
 _CONFIGURING = re.compile(r"config|setting")
-_MAX_SECTIONS = 20_000
 
 
 def own_part(value: Any, subject: Collection[str], root: Contents) -> tuple[Path, Any] | None:
@@ -93,22 +95,16 @@ def _on_top(paths: list[Path]) -> int:
     return sum(not any(isinstance(step, str) for step in path[:-1]) for path in paths)
 
 
-def sections(root: Contents, value: Any) -> Iterator[Contents]:
-    """The places below the root that name one of the example's keys, nearest first."""
-    keys = {
+def sections(source: Source, value: Any, known: Known) -> list[Item]:
+    """The items of a source that could hold the example, since they name one of its keys."""
+    keys = [
         key
         for each in (value if isinstance(value, list) else [value])
         if isinstance(each, dict)
         for key in each
-    }
-    waiting = [root]
-    seen: set[object] = set()
-    for contents in waiting:  # grows as it goes
-        for inner in (*map(contents.child, sorted(contents.named)), contents.child("\0"), contents.item(0)):
-            identity = inner and frozenset(id(s.parts[-1]) for s in inner.possible if s.parts)
-            if inner and identity not in seen and len(seen) < _MAX_SECTIONS:
-                seen.add(identity)
-                waiting.append(inner)
-                holder = inner.item(0) if isinstance(value, list) else inner
-                if holder and keys & holder.named:
-                    yield inner
+    ]
+    holders = [item.parent for key in keys for item in known.keys.get(key, ()) if item.parent]
+    found = (
+        [each.parent for each in holders if each.name.last == "[]"] if isinstance(value, list) else holders
+    )
+    return [each for each in dict.fromkeys(found) if each and source.at(each.name) is each]

@@ -106,7 +106,10 @@ def _as_config(example: Example, context: Context, claim: Source | None) -> tupl
             continue
         if (comparison.problems or (claim and comparison.foreign)) and not path and not example.error:
             # It may show the inside of a section.
-            inner = (Comparison(value, each, leniency, context) for each in recognition.sections(root, value))
+            inner = (
+                Comparison(value, each.contents, leniency, context)
+                for each in recognition.sections(source, value, context.now)
+            )
             comparison = max([comparison, *inner], key=_fit)
         found.append((path, comparison))
     return min(found, key=lambda each: len(each[1].problems), default=None)
