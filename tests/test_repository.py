@@ -65,8 +65,8 @@ def test_rendering_a_json_schema_imports_nothing_heavy(repo_root):
     modules = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout
-    assert "refsync.render.macros" in modules.split()
-    assert {"jinja2", "jsonschema", "ruamel", "subprocess"}.isdisjoint(modules.split())
+    assert "refsync.render.renderer" in modules.split()
+    assert {"jsonschema", "docutils", "tree_sitter", "rapidfuzz"}.isdisjoint(modules.split())
 
 
 @pytest.mark.needs("git")

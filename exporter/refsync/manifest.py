@@ -33,9 +33,6 @@ class PageSpec(NamedTuple):
     front_matter: Mapping[str, Any] = {}
 
 
-Page = PageSpec
-
-
 class Retired(NamedTuple):
     phrase: str
     use: str | None = None

@@ -197,7 +197,7 @@ def test_tab_skips_the_closed_drawer_and_can_open_it(visit):
         page.keyboard.press("Tab")
         assert not page.evaluate("!!document.activeElement.closest('.md-sidebar--primary')")
     page.get_by_role("button", name="Menu").press("Enter")
-    page.locator(".md-sidebar--primary").get_by_role("link", name="Check in CI").wait_for()
+    page.locator(".md-sidebar--primary").get_by_role("link", name="Write templates").wait_for()
 
 
 def test_back_returns_to_the_same_place_in_the_explorer(visit):

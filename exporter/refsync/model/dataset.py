@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, Required, TypedDict, cast
+from typing import Any, Literal, NotRequired, Required, TypedDict, cast
 
 from refsync import __version__
 from refsync.documents import parse
@@ -12,9 +12,6 @@ from refsync.schema.keywords import SCHEMA_MAPS, Node, malformed, shape_name, wa
 FORMAT = 1
 RELEASE = __version__.rpartition(".")[0]
 """Only a new minor release may change what refsync writes."""
-
-Source = dict[str, Any]
-Dataset = dict[str, Any]
 
 
 class Note(TypedDict, total=False):
@@ -51,6 +48,12 @@ class StoredSource(TypedDict, total=False):
     order: list[str]
     groups: list[StoredGroup]
     trusted: bool
+
+
+class Dataset(TypedDict):
+    format: int
+    refsync: NotRequired[str]
+    sources: dict[str, StoredSource]
 
 
 def assemble(sources: Mapping[str, Mapping[str, Any]]) -> Dataset:
