@@ -1,8 +1,9 @@
+import cmarkgfm
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refsync.pages.regions import fill
+from refsync.pages.refill import fill
 
 REGIONS = "regions: [README.md]\n"
 VERSION = '<!-- refsync: value="sources.facts.value.version" -->'
@@ -21,6 +22,7 @@ def filled(project, text, **files):
         ("config", "### `peak`"),
         ("config level=2", "\n## `peak`"),
         ('config only="vent.*, peak"', "\n### `vent.open`"),
+        ("config\n  exclude=peak\n  order=name", "-->\n\n### `vent`"),
         ("template=a.j2", "-->\n\n2 items\n\n<!--"),
     ],
 )
@@ -55,6 +57,24 @@ def test_a_value_inside_an_indented_element_is_filled(path, gap):
     assert fill(text, path, lambda _: "1") == text.replace("}0{", "}1{")
 
 
+@pytest.mark.parametrize("margin", ["", "> ", "  "])
+@pytest.mark.parametrize("indent", ["    ", "\t\t"])
+def test_a_region_indented_inside_html_is_shown_as_markdown(margin, indent):
+    lines = ["<details>", f"{indent}<!-- refsync: a -->", indent + END, f"{indent}<p>Mine</p>", "</details>"]
+    text = "- Item\n\n" + "".join(f"{margin}{line}\n" for line in lines)
+    once = fill(text, "a.md", lambda _: "### Title\n\n- a")
+    assert fill(once, "a.md", lambda _: "### Title\n\n- a") == once
+    shown = cmarkgfm.markdown_to_html(once, options=cmarkgfm.Options.CMARK_OPT_UNSAFE)
+    assert "<h3>Title</h3>" in shown
+    assert "<p>Mine</p>" in shown
+
+
+def test_headings_inside_a_region_do_not_move_the_next_one():
+    text = f"# A\n<!-- refsync: a -->\n{END}\n<!-- refsync: a -->\n{END}\n"
+    once = fill(text, "a.md", lambda region: "#" * region.level + " B")
+    assert fill(once, "a.md", lambda region: "#" * region.level + " B") == once
+
+
 @pytest.mark.parametrize(
     "code",
     [
@@ -77,6 +97,8 @@ def test_markers_in_code_are_left_alone(code, project):
         (f"<!-- refsync: confg -->\n{END}", "Did you mean `config`?"),
         (f"<!-- refsync: config onyl=a -->\n{END}", "Did you mean `only`?"),
         (f"<!-- refsync: config only=peek -->\n{END}", "Did you mean `peak`?"),
+        (f"<!-- refsync: config layout=grid -->\n{END}", "one of sections, table"),
+        (f"<!-- refsync: value=1 order=name -->\n{END}", "goes with a source"),
         (f"<!-- refsync: -->\n{END}", "names one source"),
         (f'<!-- refsync: value="a -->\n{END}', "quotation"),
         (f'<!-- refsync: value="sources.facts.value.v" -->\n{END}', "no attribute 'v'"),

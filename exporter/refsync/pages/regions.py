@@ -1,21 +1,22 @@
-"""Marked regions in hand-written files: where they are, and the file with them filled."""
+"""Marked regions in hand-written files."""
 
 import re
 import shlex
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from refsync.errors import RefsyncError
 from refsync.pages.markups import read_page
+from refsync.pages.page import Page
 from refsync.pages.text import File
-from refsync.spelling import did_you_mean
-
-OPTIONS = ("only", "level", "template", "value")
 
 # MDX has no HTML comments, so its own form serves there.
-_MARKER = re.compile(r"(?:<!--|\{/\*)\s*(?:(/)\s*refsync\s*|refsync\s*:(.*?))(?:-->|\*/\})", re.IGNORECASE)
-_IN_A_SENTENCE = re.compile(r".*?/\s*refsync\s*-->[ \t]*\S")
+_MARKER = re.compile(
+    r"(?:<!--|\{/\*)\s*(?:(/)\s*refsync\s*|refsync\s*:((?s:(?!<!--|\{/\*|\n\s*\n).)*?))(?:-->|\*/\})",
+    re.IGNORECASE,
+)
+_MARGIN = re.compile(r"[ \t>]*")
 _QUOTES = str.maketrans("“”‘’\xa0", "\"\"'' ")  # noqa: RUF001
 
 
@@ -28,46 +29,58 @@ class Region(NamedTuple):
     """Of the opening marker."""
     source: str | None
     options: dict[str, str]
-    prefix: str | None
-    """The indentation or quote marks before a marker that has its line to itself; None within a sentence."""
     level: int
     """One below the hand-written heading above it."""
+    margin: str | None
+    """The indentation or quote marks before a marker that has its line to itself; None within a sentence."""
+    html_margin: str | None
+    """The margin of the HTML around it, if Markdown would be code at the marker's own margin."""
 
 
 def find_regions(text: str, path: str) -> list[Region]:
     """The regions of a file, in order. Markers in code are only text."""
-    markers = list(_MARKER.finditer(text))
-    file, page = File(text), read_page(text if markers else "", path)
-    in_code = {
-        code.offset(m.start()) for code in (*page.spans, *page.blocks) for m in _MARKER.finditer(code.text)
-    }
-    lines = page.text.split("\n")
-    headings = [each for each in page.headings if "<a id=" not in lines[each.title.line - 1]]
+    if not _MARKER.search(text):
+        return []
+    file, page = File(text), read_page(text, path)
     regions: list[Region] = []
-    opening: Region | None = None
-    for marker in markers:
-        if marker.start() in in_code:
-            continue
-        line = file.line_at(marker.start())
-        if marker[1] and opening:
-            regions.append(opening._replace(end=marker.start()))
-            opening = None
-        elif marker[1]:
+    markers, level, passed = live_markers(text, page), 2, 0
+    for opening in markers:
+        line, column = file.position(opening.start())
+        if opening[1]:
             raise RefsyncError(f"{path}:{line}: this marker closes no region. Open one, or delete it.")
-        elif opening:
-            break
-        else:
-            source, options = _read_marker(marker[2], f"{path}:{line}")
-            before = text[text.rfind("\n", 0, marker.start()) + 1 : marker.start()].lstrip("\ufeff")
-            prefix = None if before.strip(" \t>") else before
-            passed = bisect_left(headings, line, key=lambda heading: heading.title.line)
-            level = min(headings[passed - 1].level + 1, 6) if passed else 2
-            opening = Region(marker.end(), marker.end(), line, source, options, prefix, level)
-    if opening:
-        raise RefsyncError(
-            f"{path}:{opening.line}: this region is not closed. End it with <!-- /refsync -->."
+        source, options = _read_marker(opening[2], f"{path}:{line}")
+        if not (closing := next(markers, None)) or not closing[1]:
+            raise RefsyncError(
+                f"{path}:{line}: this region is not closed. End it with <!-- /refsync -->, "
+                "and close any code fence inside it."
+            )
+        above, after = (
+            bisect_left(page.headings, each.start(), key=lambda heading: heading.title.offset())
+            for each in (opening, closing)
         )
+        level, passed = min(page.headings[above - 1].level + 1, 6) if above > passed else level, after
+        margin = _MARGIN.fullmatch(text, opening.start() - column + 1, opening.start())
+        before = margin[0] if margin else None
+        in_html = _html_margin(file, page, opening.start(), before) if before else None
+        regions.append(Region(opening.end(), closing.start(), line, source, options, level, before, in_html))
     return regions
+
+
+def live_markers(text: str, page: Page) -> Iterator[re.Match[str]]:
+    code = (*page.spans, *page.blocks)
+    in_code = {each.offset(marker.start()) for each in code for marker in _MARKER.finditer(each.text)}
+    return (marker for marker in _MARKER.finditer(text) if marker.start() not in in_code)
+
+
+def _html_margin(file: File, page: Page, offset: int, margin: str) -> str | None:
+    count = bisect_left(page.html, offset, key=lambda block: block.offset())
+    if not count or not page.path.lower().endswith((".md", ".markdown")):
+        return None
+    block = page.html[count - 1]
+    start = block.offset()
+    outer = re.sub(r"[^>\t]", " ", file.text[start - block.place().column + 1 : start])
+    is_inside = re.match(r" *</?[a-z]", block.text) and offset < block.offset(len(block.text) - 1)
+    return outer if is_inside and len(margin.expandtabs(4)) >= len(outer.expandtabs(4)) + 4 else None
 
 
 def _read_marker(words: str, place: str) -> tuple[str | None, dict[str, str]]:
@@ -77,38 +90,6 @@ def _read_marker(words: str, place: str) -> tuple[str | None, dict[str, str]]:
         raise RefsyncError(f"{place}: a quotation in this marker is not closed") from None
     names = [part for part in parts if "=" not in part]
     options = dict(part.split("=", 1) for part in parts if "=" in part)
-    for key in options.keys() - OPTIONS:
-        raise RefsyncError(f"{place}: a marker has no option `{key}`. {did_you_mean(key, OPTIONS)}")
     if len(names) + ("template" in options) + ("value" in options) != 1:
         raise RefsyncError(f'{place}: a marker names one source, or has one template="…" or one value="…"')
-    if not names and len(options) > 1:
-        raise RefsyncError(f"{place}: `only` and `level` go with a source")
     return (names[0] if names else None), options
-
-
-def fill(text: str, path: str, content: Callable[[Region], str]) -> str | None:
-    """`text` with each region refilled and every other character as it was. None if it has no region."""
-    newline = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
-    pieces, position = [], 0
-    for region in find_regions(text, path):
-        if region.prefix is not None and _IN_A_SENTENCE.match(text, region.start):
-            message = "a marker that starts a line hides the Markdown after it. Put a word before it."
-            raise RefsyncError(f"{path}:{region.line}: {message}")
-        pieces += [
-            text[position : region.start],
-            _laid_out(region, content(region), path).replace("\n", newline),
-        ]
-        position = region.end
-    return "".join([*pieces, text[position:]]) if pieces else None
-
-
-def _laid_out(region: Region, content: str, path: str) -> str:
-    body = content.strip("\n")
-    if region.prefix is None:
-        if "\n" in body:
-            message = "this region fills several lines, so its marker needs a line of its own"
-            raise RefsyncError(f"{path}:{region.line}: {message}")
-        return body
-    # Blank lines end the marker's HTML block, so that the content is read as Markdown.
-    lines = [(region.prefix + line).rstrip() for line in ["", *body.split("\n"), ""]]
-    return "\n" + "\n".join(lines) + "\n" + region.prefix

@@ -3,29 +3,35 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import partial
+from typing import Any
 
 from refsync.documents import read_exactly
 from refsync.errors import RefsyncError
 from refsync.manifest import Manifest
 from refsync.markdown import inline
-from refsync.pages.regions import Region, fill
-from refsync.render.options import Options
+from refsync.pages.refill import fill
+from refsync.pages.regions import Region
+from refsync.render.dialects import dialect_for
+from refsync.render.options import CHOICES, Options
 from refsync.render.renderer import Renderer
+from refsync.spelling import did_you_mean
+
+_KEYS = ("template", "value", "level", "only", "exclude", *CHOICES)
 
 
-def filled_files(manifest: Manifest, renderer: Renderer) -> dict[str, str]:
-    """The text of each hand-written file that has regions, with them filled."""
+def filled_files(manifest: Manifest, renderer: Renderer) -> dict[str, tuple[str, str]]:
+    """The text of each hand-written file that has regions, as it is and with them filled."""
     generated = {page.output for page in manifest.pages}
-    files: dict[str, str] = {}
+    files: dict[str, tuple[str, str]] = {}
     for index, pattern in enumerate(manifest.regions):
         paths = manifest.files([pattern])
         if not paths:
             raise manifest.file.error(["regions", index], f"`{pattern}` matches no file")
-        for path in sorted(set(paths) - generated):
+        for path in (path for path in paths if path not in generated and path not in files):
             manifest.inside(["regions", index], path)
             text = read_exactly(manifest.root / path, path)
-            if new := fill(text, path, partial(_content, renderer, path)):
-                files[path] = new
+            if new := fill(text, path, partial(_content, manifest, renderer, path)):
+                files[path] = text, new
     return files
 
 
@@ -36,25 +42,35 @@ def unmarked(manifest: Manifest, outputs: Collection[str]) -> Iterator[str]:
             yield f"{pattern}: there is no region to fill. Open one with <!-- refsync: SOURCE -->."
 
 
-def _content(renderer: Renderer, path: str, region: Region) -> str:
-    options = region.options
+def _content(manifest: Manifest, renderer: Renderer, path: str, region: Region) -> str:
     try:
-        if "value" in options:
-            value = renderer.expression(options["value"], path)
-            return inline.escape(
-                " ".join((value if isinstance(value, str) else inline.literal(value)).split())
+        options = _options(region, None if path.lower().endswith(".mdx") else manifest.dialect)
+        if region.source is not None:
+            return renderer.region(
+                region.source, path, options, int(region.options.get("level", region.level))
             )
-        if "template" in options:
-            return renderer.template(options["template"], path)
-        assert region.source
-        only = [name.strip() for name in options.get("only", "").split(",") if name.strip()]
-        return renderer.region(region.source, path, Options(only=only), _level(region))
+        if "template" in region.options:
+            return renderer.template(region.options["template"], path, options)
+        value = renderer.expression(region.options["value"], path, options)
+        dialect = dialect_for(path, options.dialect)
+        return dialect.finish(dialect.text(value if isinstance(value, str) else inline.literal(value)))
     except RefsyncError as error:
         raise RefsyncError(f"{path}:{region.line}: {error}") from None
 
 
-def _level(region: Region) -> int:
-    level = region.options.get("level", str(region.level))
-    if not re.fullmatch("[1-6]", level):
-        raise RefsyncError("`level` is a number from 1 to 6")
-    return int(level)
+def _options(region: Region, dialect: str | None) -> Options:
+    chosen: dict[str, Any] = {"dialect": dialect}
+    for key, value in region.options.items():
+        if key not in _KEYS:
+            raise RefsyncError(f"a marker has no option `{key}`. {did_you_mean(key, _KEYS)}")
+        if region.source is None and key not in ("template", "value", "dialect"):
+            raise RefsyncError(f"`{key}` goes with a source, and this marker names none")
+        if key == "level" and not re.fullmatch("[1-6]", value):
+            raise RefsyncError("`level` is a number from 1 to 6")
+        if key in CHOICES:
+            if value not in CHOICES[key]:
+                raise RefsyncError(f"`{key}` is one of {', '.join(CHOICES[key])}, not `{value}`")
+            chosen[key] = value
+        elif key in ("only", "exclude"):
+            chosen[key] = [name.strip() for name in value.split(",") if name.strip()]
+    return Options(**chosen)

@@ -1,7 +1,6 @@
 """Generated files that the manifest no longer lists. They are reported, never deleted."""
 
 import os
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,11 +8,10 @@ from pathlib import Path
 from refsync.files import repository_files
 from refsync.findings import Finding
 from refsync.manifest import NAME, Manifest
-from refsync.plan.notices import has_notice
 from refsync.plan.outputs import Output
+from refsync.plan.targets import is_generated
 
 _HEAD = 4096
-_DATASET = re.compile(r'\{\n  "format": \d+,\n  "(?:refsync|sources|rows)": ')
 
 
 def leftovers(manifest: Manifest, outputs: Sequence[Output]) -> Iterator[Finding]:
@@ -41,4 +39,5 @@ def _is_generated(path: Path) -> bool:
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         head = file.read(_HEAD)
-    return bool(_DATASET.match(head)) or has_notice(head)
+        is_json = head.startswith('{\n  "format"')
+        return is_generated(head + file.read() if is_json else head)

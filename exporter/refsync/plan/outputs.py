@@ -13,7 +13,13 @@ from refsync.plan.pages import generated, renderer_for
 class Output(NamedTuple):
     path: str
     text: str
-    kind: Literal["dataset", "page", "regions"]
+    kind: Literal["dataset", "page", "regions", "edited"]
+    was: str | None = None
+    """For the last two kinds, exactly what the file held when it was read. None if there was no file."""
+
+    @property
+    def is_hand_written(self) -> bool:
+        return self.kind in ("regions", "edited")
 
 
 class Plan(NamedTuple):
@@ -29,12 +35,13 @@ class Plan(NamedTuple):
 def plan(manifest: Manifest, model: Model) -> Plan:
     renderer = renderer_for(manifest, model)
     filled = filled_files(manifest, renderer)
+    texts = {path: new for path, (_, new) in filled.items()}
     outputs = (
         [Output(manifest.root_dataset, datasets.dumps(model.dataset), "dataset")]
         if manifest.root_dataset
         else []
     )
-    for path, text in generated(manifest, model, renderer, filled).items():
+    for path, text in generated(manifest, model, renderer, texts).items():
         outputs.append(Output(path, text, "dataset" if path == manifest.web_dataset else "page"))
-    outputs += [Output(path, text, "regions") for path, text in filled.items()]
+    outputs += [Output(path, new, "regions", old) for path, (old, new) in filled.items()]
     return Plan(outputs, list(dict.fromkeys(renderer.lost_names)))
