@@ -23,7 +23,9 @@ def built(project):
 
 def test_check_reports_missing_outputs_and_writes_nothing(project):
     before = project.set_up(MANIFEST).files()
-    assert sorted((f["rule"], f["path"]) for f in project.findings()) == [("drift", p) for p in sorted(OUTPUTS)]
+    assert sorted((f["rule"], f["path"]) for f in project.findings()) == [
+        ("drift", p) for p in sorted(OUTPUTS)
+    ]
     assert project.files() == before
 
 
@@ -137,7 +139,8 @@ def test_a_build_that_is_stopped_leaves_each_file_whole(built, monkeypatch):
 def test_keyword_order_and_automatic_titles_are_not_drift(built):
     schema = json.loads(built.read("schema.json"))
     schema["properties"] = {
-        key: {"title": key.title()} | dict(reversed(node.items())) for key, node in schema["properties"].items()
+        key: {"title": key.title()} | dict(reversed(node.items()))
+        for key, node in schema["properties"].items()
     }
     built.write({"schema.json": json.dumps(schema)})
     assert built.findings() == []

@@ -28,7 +28,21 @@ def refused(project, message):
     assert project.files() == before
 
 
-MISHAPS = ["```", "~~~", "````md", "`", "``", "<!--", "-->", "<pre>", "<div>", "</div>", "<Tab>", "</Tab>", ""]
+MISHAPS = [
+    "```",
+    "~~~",
+    "````md",
+    "`",
+    "``",
+    "<!--",
+    "-->",
+    "<pre>",
+    "<div>",
+    "</div>",
+    "<Tab>",
+    "</Tab>",
+    "",
+]
 MISHAPS += ["!!! note", ":::{note}", ":::", "    x", "- x", "> x", "{", "---", "{/*", f"```\n{END}\n```"]
 mishaps = st.lists(st.sampled_from(MISHAPS), max_size=3).map("\n".join)
 edits = st.lists(st.tuples(st.integers(0, 60), st.sampled_from([*MISHAPS, "indent", "quote"])), max_size=3)
@@ -36,7 +50,9 @@ edits = st.lists(st.tuples(st.integers(0, 60), st.sampled_from([*MISHAPS, "inden
 
 @settings(max_examples=300)
 @given(
-    st.lists(st.tuples(edits, mishaps | st.sampled_from([END, OPEN, f"{END}\n{OPEN}"])), min_size=1, max_size=3),
+    st.lists(
+        st.tuples(edits, mishaps | st.sampled_from([END, OPEN, f"{END}\n{OPEN}"])), min_size=1, max_size=3
+    ),
     st.sampled_from(["a.md", "a.mdx"]),
     st.sampled_from(["\n", "\r\n"]),
 )
@@ -60,7 +76,9 @@ def test_no_edit_to_a_page_or_a_template_loses_hand_written_text(rounds, path, n
 
 def test_a_template_that_leaves_a_fence_open_is_refused_at_its_region(project):
     readme = f"{README}\n<!-- refsync: template=a.j2 -->\n{END}\n\nMine\n\n{README}"
-    refused(project.set_up("regions: [README.md]", README_md=readme, a_j2="```\n"), "README.md:6: .*code fence")
+    refused(
+        project.set_up("regions: [README.md]", README_md=readme, a_j2="```\n"), "README.md:6: .*code fence"
+    )
 
 
 @pytest.mark.parametrize(

@@ -39,10 +39,6 @@ class Passage(Text):
             pieces.append(piece)
         return Text.of(pieces)
 
-    @property
-    def lines(self) -> list[int]:
-        return [self.line, self.last_line]
-
 
 @dataclass(frozen=True, eq=False)
 class Block(Text):
@@ -58,9 +54,6 @@ class Block(Text):
     def lead(self) -> str:
         return self.before.with_code.text if self.before else ""
 
-    def _replace(self, text: str, info: str, lead: str) -> "Block":
-        return Block(text, self.pieces, self.language, info)
-
 
 class Comment(Text):
     """The words of a comment, without the marks around them."""
@@ -68,10 +61,6 @@ class Comment(Text):
     @property
     def last_line(self) -> int:
         return self.line_at(len(self.pieces[0][0]))  # of the closing mark
-
-    @property
-    def end(self) -> int:
-        return self.last_line
 
 
 class Heading(NamedTuple):
@@ -146,14 +135,3 @@ class Page:
         for heading in self.headings:
             sections.append((*(each for each in sections[-1] if each.level < heading.level), heading))
         return sections
-
-
-class Hit(NamedTuple):
-    """A finding, before it is traced to the file to fix."""
-
-    rule: str
-    line: int
-    message: str
-    remedy: str
-    evidence: str
-    wraps: int = 0

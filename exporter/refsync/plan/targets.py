@@ -10,7 +10,7 @@ from refsync.manifest import Manifest
 from refsync.plan.notices import has_notice
 from refsync.plan.outputs import Output
 
-_CONFLICT_MARK = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7}).*\n", re.MULTILINE)
+_CONFLICT = re.compile(r"^<{7}[^\n]*\n(.*?)^(?:={7}|\|{7}).*?(?:^>{7}[^\n]*\n|\Z)", re.MULTILINE | re.DOTALL)
 # Not parsed as JSON, since a merge or a hand edit may have broken that. Release 0.1 did not sign its datasets.
 _DATASET = re.compile(
     r'\{\s*"format":\s*\d+,\s*(?:"refsync":\s*"\d[^"]*",'
@@ -21,7 +21,7 @@ _DATASET = re.compile(
 
 def is_generated(text: str) -> bool:
     """`text` has `\\n` line ends."""
-    text = _CONFLICT_MARK.sub("", text)
+    text = _CONFLICT.sub(r"\1", text) if "<<<<<<<" in text else text
     return bool(_DATASET.match(text)) or has_notice(text)
 
 
