@@ -128,8 +128,8 @@ def test_a_package_outside_the_project_is_named_from_its_top(reading, module_pro
 
 
 def test_a_wrong_folder_is_an_error(project):
-    project.write({"source/index.js": "process.env.A"})
+    project.write({"source/index.rb": "ENV['A']"})
     with pytest.raises(RefsyncError, match=r"sorce: there is no such file or folder\. Did you mean `source`"):
         project.read("env", scan=["sorce"])
-    with pytest.raises(RefsyncError, match="source: there is no Python file here"):
+    with pytest.raises(RefsyncError, match=r"source: there is no source file here .*: 1 \.rb"):
         project.read("env", scan=["source"])

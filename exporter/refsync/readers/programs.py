@@ -85,11 +85,11 @@ class Programs:
 
     def _run_probe(self, group: list[SourceSpec], details: dict[str, Any]) -> dict[str, Any]:
         first = group[0]
-        requests = {s.name: {"kind": s.kind, "target": s.python, "scan": s.scan, **details} for s in group}
+        requests = {s.name: {"kind": s.kind, "target": s.python, **details} for s in group}
         # Answers come in a file, so that nothing the subject prints can be taken for one.
         answers = self._scratch / f"answers-{self._specs.index(first)}.json"
         argv = [str(interpreter(self._subject)), str(_PROBE), str(answers), json.dumps(requests)]
-        child = self._start(first, argv, f"reading `{first.python}`" if first.python else "the scan")
+        child = self._start(first, argv, f"reading `{first.python}`")
         child.close_input()
         if not child.succeeded() or not answers.exists():
             raise child.failure()

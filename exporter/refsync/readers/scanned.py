@@ -1,43 +1,86 @@
-"""What the places that read a variable say about it."""
+"""What a scan finds, and what the places that read a variable say about it together."""
 
-from typing import Any
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from refsync.kinds.env import is_standard
 from refsync.readers.entries import Entry, compact
+from refsync.readers.probe.ambient import sounds_secret, without_password
+
+TRUE, FALSE = {"1", "true", "yes", "on"}, {"0", "false", "no", "off"}
 
 
-def scanned_entries(reads: list[dict[str, Any]]) -> dict[str, Entry]:
-    by_variable: dict[str, list[dict[str, Any]]] = {}
+class Read(NamedTuple):
+    name: str
+    file: str
+    """The same on every machine, for the dataset."""
+    path: str
+    """From the project's root, for findings."""
+    line: int
+    type: str | None
+    default: Any
+    required: bool
+    description: str
+    after: str = ""
+    """The variable that is tried first, as the `A` of `A or B`."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    reads: list[Read] = field(default_factory=list)
+    computed: set[tuple[str, str]] = field(default_factory=set)
+    """The file and expression of each read whose name only the running program knows."""
+    sets: set[str] = field(default_factory=set)
+    prefixes: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+
+def scanned_entries(reads: Iterable[Read]) -> dict[str, Entry]:
+    by_variable = defaultdict(list)
     for read in reads:
-        by_variable.setdefault(read["name"], []).append(read)
-    entries = {name: _entry(name, places) for name, places in by_variable.items()}
+        by_variable[read.name].append(read)
+    entries = {name: _entry(name, by_variable[name]) for name in sorted(by_variable)}
     for name, places in by_variable.items():
-        first = _agreed(places, "after")
         # In `A or B`, B is another name for A only if it is never read in its own right.
-        if first and first[0] != name and all("after" in place for place in places) and not is_standard(name):
-            entries[name]["alias_of"] = first[0]
-            entries[first[0]].setdefault("aliases", []).append(name)
+        first = _agreed(place.after for place in places)
+        if first in entries and first != name and not is_standard(name):
+            entries[name]["alias_of"] = first
+            entries[first].setdefault("aliases", []).append(name)
     return entries
 
 
-def _entry(name: str, places: list[dict[str, Any]]) -> Entry:
-    secret = any(place.get("secret") for place in places)
-    schema = {key: agreed[0] for key in ("type", "default") if (agreed := _agreed(places, key))}
-    if secret:
-        schema.pop("default", None)
+def _entry(name: str, places: list[Read]) -> Entry:
+    kind = _agreed(place.type for place in places if place.type)
+    secret = sounds_secret(name) and not all(place.type for place in places)
+    default = _agreed(_typed(place.default, kind) for place in places if place.default is not None)
+    schema = {"type": kind, "default": None if secret else default}
     return compact(
         {
             "name": name,
-            "description": next((place["description"] for place in places if "description" in place), ""),
-            "schema": schema,
+            "description": next((place.description for place in places if place.description), ""),
+            "schema": {key: fact for key, fact in schema.items() if fact is not None},
             "secret": secret,
-            "required": any(place.get("required") for place in places),
-            "read_in": sorted({place["file"] for place in places}),
+            "required": any(place.required for place in places),
+            "read_in": sorted({place.file for place in places}),
         }
     )
 
 
-def _agreed(places: list[dict[str, Any]], key: str) -> list[Any]:
-    """The one value that the places give for `key`, in a list that is empty if they differ or are silent."""
-    values = [place[key] for place in places if key in place]
-    return values[:1] if all(value == values[0] for value in values) else []
+def _agreed(given: Iterable[Any]) -> Any:
+    """None if they differ."""
+    values = list(given)
+    return values[0] if values and all(value == values[0] for value in values) else None
+
+
+def _typed(value: Any, kind: str | None) -> Any:
+    if isinstance(value, list):
+        return [_typed(item, None) for item in value]
+    text = str(value).lower()
+    if kind == "boolean" and text in TRUE | FALSE:
+        return text in TRUE
+    if kind in ("integer", "number") and re.fullmatch(r"-?\d{1,20}(\.\d+)?", text):
+        return float(text) if "." in text else int(text)
+    return without_password(value) if isinstance(value, str) else value

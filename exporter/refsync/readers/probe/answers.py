@@ -26,7 +26,7 @@ Reader = Callable[[dict[str, Any]], dict[str, Any]]
 def main(answers_file: str, requests_json: str) -> None:
     requests, root = json.loads(requests_json), os.getcwd()
     # The readers are imported first, while no module of the subject can stand in for a standard one.
-    readers = {name: _readers(request) for name, request in requests.items()}
+    readers = {name: _reader(request["kind"]) for name, request in requests.items()}
     with open(answers_file + ".part", "w", encoding="utf-8", errors="backslashreplace") as file:
         isolate()
         sys.path[:0] = [folder for folder in (os.path.join(root, "src"), root) if os.path.isdir(folder)]
@@ -36,23 +36,20 @@ def main(answers_file: str, requests_json: str) -> None:
     os._exit(0)  # a normal exit would wait for the subject's threads and run its exit handlers
 
 
-def _readers(request: dict[str, Any]) -> list[Reader]:
-    modules = ["scan"] if request["scan"] else []
-    modules += [_READERS[request["kind"]]] if request["target"] else []
-    return [import_module(f".{module}", __package__).read for module in modules]
+def _reader(kind: str) -> Reader:
+    read: Reader = import_module(f".{_READERS[kind]}", __package__).read
+    return read
 
 
-def _answer(request: dict[str, Any], readers: list[Reader], root: str) -> dict[str, Any]:
-    answer: dict[str, Any] = {}
+def _answer(request: dict[str, Any], read: Reader, root: str) -> dict[str, Any]:
     WARNINGS.clear()
     sys.argv[:] = ["program"]
     try:
-        for read in readers:
-            os.chdir(root)
-            answer.update(read(request))
+        os.chdir(root)
+        answer = read(request)
         json.dumps(answer)
     except Unreadable as error:
         return {"error": str(error)}
     except BaseException as error:
-        return {"error": f"`{request['target'] or request['scan'][0]}` could not be read: {explain(error)}"}
+        return {"error": f"`{request['target']}` could not be read: {explain(error)}"}
     return {**answer, "warnings": list(dict.fromkeys(WARNINGS))}

@@ -1,0 +1,133 @@
+"""What the names in one file are bound to."""
+
+from typing import Literal, NamedTuple
+
+from refsync.readers.scan.calls import call_given, parts_of
+from refsync.readers.scan.syntax import Code
+
+_OWNERS = ("function", "class", "module")
+_PATTERNS = ("list", "several", "fields", "pair", "preset", "same")
+LOOPING_METHODS = frozenset(
+    {"map", "flatMap", "forEach", "filter", "find", "some", "every"}
+    | {"and_then", "filter_map", "find_map", "flat_map", "for_each", "any", "all"}
+)
+
+
+class Binding(NamedTuple):
+    name: Code
+    how: Literal["value", "item", "element", "parameter", "import", "unknown"]
+    """An `item` is what a loop over a table gives, a key, and an `element` is what the table holds."""
+    source: Code
+    """The value, what is looped over, the whole target of the parameter, or the name that is imported."""
+    owner: Code
+    """The function, class or module that it belongs to."""
+    reach: Code | None = None
+    """Where it can be seen, if not in all of its owner."""
+    path: tuple[int | str, ...] = ()
+    """Its position in a target that is unpacked."""
+
+
+def lookup(name: str, use: Code) -> list[Binding]:
+    """The bindings that a name can have at a place."""
+    in_function = False
+    for owner in (each for each in use.outwards() if each.form in _OWNERS):
+        found = [] if in_function and owner.form == "class" else members(owner, name)
+        if use.file.source.startswith(b"::", use.node.end_byte):  # in Rust, no variable hides a module
+            found = [
+                each for each in found if each.how == "import" or each.source.form in ("class", "module")
+            ]
+        if found := _in_reach(found, use):
+            return found
+        in_function = in_function or owner.form == "function"
+    return []
+
+
+def members(owner: Code, name: str) -> list[Binding]:
+    memo = owner.file.memo
+    if (owner, name) not in memo:
+        bindings = map(binding_of, owner.file.names(name, owner, before=rb"(?!\.|::)"))
+        memo[owner, name] = [each for each in bindings if each and each.owner == owner]
+    return list(memo[owner, name])
+
+
+def _in_reach(found: list[Binding], use: Code) -> list[Binding]:
+    """The latest declaration hides the others, and assignments may change its value."""
+    declared = [each for each in found if each.reach and use in each.reach and use not in each.source]
+    earlier = [each for each in declared if each.name.node.start_byte <= use.node.start_byte]
+    assigned = [each for each in found if not each.reach]
+    if latest := (earlier or declared)[-1:]:
+        reach, start = latest[0].reach or use, latest[0].name.node.start_byte
+        return latest + [
+            each for each in assigned if each.name in reach and each.name.node.start_byte > start
+        ]
+    return assigned or [each for each in found if each.how == "item" and use not in each.source]
+
+
+def binding_of(name: Code) -> Binding | None:
+    """None where the name is only used."""
+    part, holder = name.position()
+    if part == "name":
+        return Binding(name, "value", holder, _owner(holder))
+    if imported := _imported(name):
+        return Binding(name, "import", imported, _owner(name))
+    target, owner, steps = name, _owner(name), []
+    if part == "field" and holder["object"].form == "self":
+        target, owner = holder, name.enclosing("class") or owner
+        part, holder = target.position()
+    while holder.form in _PATTERNS and part in ("", "target" if holder.form == "preset" else "value"):
+        steps.append(target)
+        target, (part, holder) = holder, holder.position()
+    is_parameter = part == "parameter" or (not part and holder.position()[0] == "parameters")
+    if part not in ("target", "element") and not is_parameter:
+        return None
+    path = tuple(key for step in reversed(steps) for key in _key(step))
+    if is_parameter or holder.form in ("parameter", "rest"):
+        looped = _looped_over(owner, target)
+        return Binding(name, "item" if looped else "parameter", looped or target, owner, path=path)
+    value = holder.get("value")
+    if not value or holder.form == "update":
+        return Binding(name, "unknown", name, owner) if holder.form == "update" else None
+    if holder.form in ("loop", "clause"):
+        reach = holder if holder.form == "loop" else holder.parent
+        return Binding(name, "item" if part == "target" else "element", value, owner, reach, path)
+    if len(targets := holder.all("target")) > 1:
+        path = (targets.index(target),)
+    is_local = holder.form == "declare" and owner.form == "function"
+    return Binding(
+        name, "value", value, owner, holder.enclosing("block", "choice") if is_local else None, path
+    )
+
+
+def _owner(code: Code) -> Code:
+    return code.enclosing(*_OWNERS) or code.file.root
+
+
+def _key(step: Code) -> list[int | str]:
+    holder = step.parent
+    if holder.form == "fields":
+        return [field_key(step).text.strip("'\"")]
+    return [holder.children.index(step)] if holder.form in ("list", "several") else []
+
+
+def field_key(entry: Code) -> Code:
+    """The key that an entry of a pattern such as `{a, b = 1, c: d}` picks."""
+    return entry.get("key") or entry.get("target") or entry
+
+
+def _imported(name: Code) -> Code | None:
+    """The path, within an import, that ends in this name or is given it as an alias."""
+    part, holder = name.position()
+    if part == "alias":
+        return holder["original"]
+    path = holder if part == "field" or holder.form == "path" else name
+    part, holder = path.position()
+    return path if part not in ("module", "original", "object") and holder.form == "import" else None
+
+
+def _looped_over(function: Code, target: Code) -> Code | None:
+    """The list in `list.map(item => ...)`."""
+    call = call_given(function)
+    first = function.get("parameter") or next(iter(function["parameters"].children)) if call else None
+    if call and first and target in first and parts_of(call).name in LOOPING_METHODS:
+        return parts_of(call).receiver
+    return None

@@ -1,0 +1,49 @@
+[(interpreted_string_literal_content) (raw_string_literal_content) (escape_sequence)] @letters
+(field_identifier) @word
+[(interpreted_string_literal) (raw_string_literal)] @join
+[(int_literal) (float_literal) (unary_expression operator: "-" operand: (int_literal))] @number
+(true) @true
+(false) @false
+(nil) @nothing
+(literal_value (keyed_element)) @table
+(literal_value) @list
+(expression_list . (_) @value .) @same
+(expression_list) @several
+(keyed_element key: (literal_element (identifier)) @key value: (_) @value) @keyword
+(keyed_element key: (_) @key value: (_) @value) @pair
+(variadic_argument (_) @value) @spread
+
+[(identifier) (package_identifier) (type_identifier)] @name
+(selector_expression operand: (_) @object field: (_) @field) @member
+(index_expression operand: (_) @object index: (_) @key) @index
+(call_expression function: (_) @callee arguments: (_) @arguments) @call
+(expression_statement (_) @value) @same
+(parenthesized_expression (_) @value) @same
+(literal_element (_) @value) @same
+(composite_literal body: (_) @value) @same
+(unary_expression operator: ["&" "*"] operand: (_) @value) @same
+(binary_expression left: (_) @left operator: "==" right: (_) @right) @equal
+(binary_expression left: (_) @left operator: "!=" right: (_) @right) @unequal
+(binary_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
+(unary_expression operator: "!") @not
+(if_statement condition: (_) @test consequence: (_) @then alternative: (_)? @else) @choice
+
+(assignment_statement left: (_) @target operator: "=" right: (_) @value) @assign
+(assignment_statement left: (_) @target right: (_) @value) @update
+(short_var_declaration left: (_) @target right: (_) @value) @declare
+(const_spec (identifier) @target value: (_) @value) @declare
+(var_spec (identifier) @target value: (_) @value) @declare
+(range_clause left: (expression_list . (_) @target (_)? @element) right: (_) @value) @clause
+(parameter_declaration (identifier) @target) @parameter
+(variadic_parameter_declaration name: (_) @target) @rest
+(import_spec name: (_) @whole path: (_) @module) @import
+
+(source_file) @module
+(function_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @function
+(method_declaration receiver: (_) @receiver name: (_) @name parameters: (_) @parameters body: (_)? @body) @function
+(func_literal parameters: (_) @parameters body: (_) @body) @function
+(block (statement_list (_) @item)) @block
+[(block) (expression_case) (default_case)] @block
+(return_statement (_)? @value) @return
+(field_declaration type: (_) @type tag: (_)? @tag) @field
+(comment) @doc

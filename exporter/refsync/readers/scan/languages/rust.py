@@ -1,0 +1,59 @@
+"""Rust: `std::env`, dotenvy, clap's `env`, and `option_env!`."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_rust
+
+from refsync.readers.scan.calls import call_of, parts_of
+from refsync.readers.scan.options import built_option
+from refsync.readers.scan.project import Project
+from refsync.readers.scan.reads import Language, Site, child_environment, getter
+from refsync.readers.scan.syntax import Code, Grammar
+from refsync.readers.scan.usage import type_named
+
+_GRAMMAR = Grammar(
+    tree_sitter_rust.language,
+    "rust.scm",
+    tests=rb"#!?\[(cfg\((all\()?test\b|(\w+::)?test\b)",
+    tokens="token_tree",
+)
+_CLAP = re.compile(r"#\[(arg|clap|structopt)\b")
+
+
+def _derived_option(_: Project, word: Code) -> Iterator[Site]:
+    """`#[arg(env = "APP_JOBS", default_value = "4")]`. A bare `env` takes the name of the field."""
+    attribute = field = word.enclosing("attribute")
+    if word.form != "name" or not attribute or not _CLAP.match(attribute.text):
+        return
+    while field and field.form != "field":
+        field = Code(word.file, node) if (node := field.node.next_named_sibling) else None
+    entry = word.parent if word.position()[0] == "target" else word
+    given = {each["target"].text: each["value"] for each in entry.parent.children if each.form == "assign"}
+    if field and entry.parent.form != "assign":
+        key = given.get("env") or field["key"].text.upper()
+        default = given.get("default_value") or given.get("default_value_t")
+        yield Site(field, key, default, type_named(field["type"].text), description=given.get("help"))
+
+
+def _compiled_in(_: Project, word: Code) -> Iterator[Site]:
+    """Whoever builds the program may set these. What `env!` demands is for the build script to set."""
+    if (call := call_of(word)) and (key := parts_of(call).argument(0)):
+        yield Site(call, key, description="Read when the program is compiled.")
+
+
+LANGUAGE = Language(
+    grammar=lambda _: _GRAMMAR,
+    words=(rb"var(_os)?\b(?<!\wvar)",),
+    functions={
+        f"{module}.{function}": getter()
+        for module in ("std.env", "env", "dotenvy", "dotenv")
+        for function in ("var", "var_os")
+    },
+    declarations={
+        rb"env\b(?<![\w.:]env)\s*(=[^=]|[,)])": _derived_option,
+        rb"option_env\w*!\((?!\$|.CARGO_)": _compiled_in,
+        rb"env\((?<=\.env\()": built_option,
+        rb"envs?\(|set_var\(": child_environment,
+    },
+)

@@ -1,0 +1,111 @@
+"""Shell, where a variable of the environment looks like any other: it is one that no script assigns."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import tree_sitter_bash
+
+from refsync.readers.scan.comments import comment_above
+from refsync.readers.scan.project import Project
+from refsync.readers.scan.reads import Language, Mention, Site
+from refsync.readers.scan.syntax import Code, File, Grammar
+
+_GRAMMAR = Grammar(tree_sitter_bash.language, "shell.scm")
+_NAME = rb"\b(?:[A-Z][A-Z\d_]+|(?:https?|all|no)_proxy)\b"
+_SHELLS_OWN = re.compile(
+    r"(BASH|ZSH|KSH|COMP|READLINE|HIST)(_\w+|PID|OPTS|REPLY|FILE|SIZE)?|S?RANDOM|SECONDS|LINENO|FUNCNAME|IFS"
+    r"|OPT(ARG|IND|ERR)|REPLY|(OLD)?PWD|PPID|E?UID|GROUPS|(OS|HOST|MACH)TYPE|PIPESTATUS|PS\d|SHLVL|SHELLOPTS"
+    r"|EPOCH(SECONDS|REALTIME)|MAPFILE|DIRSTACK"
+)
+_ASSIGNING = ("read", "mapfile", "readarray", "getopts", "printf")
+
+
+def _script(project: Project, start: Code) -> Iterator[Site | Mention]:
+    file = start.file
+    for name in file.find(_NAME):
+        part, holder = name.position()
+        if _SHELLS_OWN.fullmatch(name.text):
+            continue
+        if _is_exported(name):
+            yield Mention("sets", name.text)
+        elif part == "key" and holder.form == "expansion" and _is_inherited(project, name, holder):
+            operator = "".join(each.text for each in holder.all("operator"))
+            is_required = "?" in operator and holder.parent.enclosing("command", "assign") == _statement(
+                holder
+            )
+            yield Site(holder, name.text, _default(holder), required=is_required, description=_about(holder))
+    for each in file.find(rb"\$\{!\w+[^\w@*[]"):
+        if each.form == "indirect":
+            yield Mention("computed", f"${each['key'].text}", file.path)
+
+
+def _is_inherited(project: Project, name: Code, expansion: Code) -> bool:
+    """A script that assigns a variable reads it only if it first looks whether it is already set."""
+    function = name.enclosing("function")
+    own = [each for each in _assignments(name.file).get(name.text, []) if not _is_local(each, function)]
+    is_careful = expansion.get("operator") is not None or expansion.enclosing("test") is not None
+    if own:
+        is_first = name.node.start_byte < own[0].node.end_byte and function == own[0].enclosing("function")
+        return is_first and (is_careful or name in own[0])
+    # It may be the variable of a script that sources this one, or that this one sources.
+    return is_careful or not _is_assigned_anywhere(project, name.text)
+
+
+def _is_assigned_anywhere(project: Project, name: str) -> bool:
+    if "assigned" not in project.memo:
+        found = (_assignments(project.open(path)).items() for path in project.paths)
+        project.memo["assigned"] = {
+            word for file in found for word, places in file if f"{word}:" not in places[0].text
+        }
+    return name in project.memo["assigned"]
+
+
+def _assignments(file: File) -> dict[str, list[Code]]:
+    """The statements that give each name a value, or make it a function's own."""
+    if "assignments" not in file.memo:
+        found = file.memo["assignments"] = {}
+        for name in file.find(_NAME):
+            part, holder = name.position()
+            command = holder["callee"].text if holder.form in ("command", "declaration") else ""
+            is_target = part == "target" and holder.parent.form != "command"
+            if is_target or command in (*_ASSIGNING, "local", "declare", "typeset"):
+                found.setdefault(name.text, []).append(name if holder.form == "loop" else holder)
+    assignments: dict[str, list[Code]] = file.memo["assignments"]
+    return assignments
+
+
+def _is_local(assignment: Code, function: Code | None) -> bool:
+    """To another function than this."""
+    is_local = any(each.text.startswith("local ") for each in (assignment, assignment.parent))
+    return is_local and assignment.enclosing("function") != function
+
+
+def _is_exported(name: Code) -> bool:
+    """By `export NAME`, `export NAME=value` or `NAME=value command`."""
+    part, holder = name.position()
+    statement = holder.parent if part == "target" else holder
+    is_export = statement.form == "declaration" and statement["callee"].text == "export"
+    return name.form == "name" and (is_export or (part == "target" and statement.form == "command"))
+
+
+def _default(expansion: Code) -> Any:
+    value = expansion.get("value")
+    if value and value.node.type == "raw_string":
+        return value.text[1:-1]
+    return None if value and re.search(r"[$`\\]", value.text) else value
+
+
+def _statement(code: Code) -> Code:
+    """The outermost one around it."""
+    return [code, *code.outwards()][-2]
+
+
+def _about(expansion: Code) -> str:
+    """The comment above `NAME=${NAME:-value}` or `: "${NAME:=value}"`."""
+    statement = _statement(expansion)
+    is_setting = re.match(r"(export |readonly )?(\w+=|: )\"?\$\{\w+:?[-=?]", statement.text)
+    return comment_above(statement) if is_setting and statement.text.count("${") == 1 else ""
+
+
+LANGUAGE = Language(grammar=lambda _: _GRAMMAR, declarations={rb"\A(?=[^$]*\$|[\s\S]*=)": _script})

@@ -1,0 +1,19 @@
+[(word) (string_content) (number)] @word
+[(string) (concatenation)] @join
+(variable_name) @name
+(expansion . "${" . "!" . (variable_name) @key) @indirect
+(expansion (variable_name) @key . [":-" "-" ":=" "="] @operator . (_)? @value . "}") @expansion
+(expansion (variable_name) @key . [":?" "?" ":+" "+" ":-" "-" ":=" "="] @operator) @expansion
+(expansion [(variable_name) @key (subscript name: (_) @key)]) @expansion
+(simple_expansion (variable_name) @key) @expansion
+((unary_expression (test_operator) @_operator) @test (#any-of? @_operator "-z" "-n"))
+(arithmetic_expansion) @arithmetic
+
+(variable_assignment name: [(variable_name) @target (subscript name: (_) @target)] value: (_)? @value) @assign
+(for_statement variable: (_) @target) @loop
+(declaration_command . _ @callee) @declaration
+(command name: (_) @callee) @command
+
+(program) @module
+(function_definition) @function
+(comment) @doc

@@ -1,0 +1,85 @@
+"""Go's viper: after `AutomaticEnv`, each key that is asked for is a variable too."""
+
+from collections.abc import Callable, Iterator
+from posixpath import dirname
+from typing import Any
+
+from refsync.readers.scan.calls import Call, call_given, call_of, parts_of
+from refsync.readers.scan.project import Project
+from refsync.readers.scan.reads import Mention, Reader, Site
+from refsync.readers.scan.syntax import Code
+from refsync.readers.scan.usage import type_named
+from refsync.readers.scan.uses import expression_at
+from refsync.readers.scan.values import Evaluator
+
+_KEYED = (
+    "Get GetString GetBool GetInt GetInt32 GetInt64 GetUint GetUint16 GetUint32 GetUint64 GetFloat64 GetTime"
+    " GetDuration GetStringSlice GetIntSlice GetSizeInBytes IsSet UnmarshalKey SetDefault BindPFlag BindEnv"
+    " MustBindEnv"
+)
+
+
+def _keyed(project: Project, call: Code) -> Iterator[Site | Mention]:
+    parts = parts_of(call)
+    is_bound, rename = parts.name.endswith("BindEnv"), _renaming(project, call)
+    if is_bound and parts.arguments[1:]:
+        yield Site(call, parts.arguments[1:])
+    elif not parts.arguments or not (is_bound or _settings(project, call, "AutomaticEnv")):
+        return
+    elif not rename:
+        yield Mention("computed", f"<prefix>_{parts.arguments[0].text}", call.file.path)
+    else:
+        default, kind, about = _flag(call) if parts.name == "BindPFlag" else (None, None, None)
+        default = parts.argument(1) if parts.name == "SetDefault" else default
+        yield Mention("prefix", rename(""))
+        yield Site(call, parts.arguments[0], default, kind or type_named(parts.name), False, about, rename)
+
+
+def _settings(project: Project, call: Code, method: str) -> list[Call]:
+    """The calls that set up the viper of this one. Which that is, only their folder tells."""
+    start = next(iter(project.nearest_holding("AutomaticEnv", call.file.path)), call.file.path)
+    files = (project.open(path) for path in project.holding(method) if dirname(path) == dirname(start))
+    calls = (call_of(expression_at(name)) for file in files for name in file.names(method))
+    return [parts_of(each) for each in calls if each]
+
+
+def _renaming(project: Project, call: Code) -> Callable[[str], str] | None:
+    """From a key to its variable. None if the prefix is not known."""
+    evaluator = Evaluator(project)
+    stated = [evaluator.literal(each.argument(0)) for each in _settings(project, call, "SetEnvPrefix")]
+    if not all(isinstance(each, str) and each == stated[0] for each in stated):
+        return None
+    replacers = [each.argument(0) for each in _settings(project, call, "SetEnvKeyReplacer")]
+    pairs = [evaluator.literal(each) for replacer in replacers[:1] for each in _replaced(evaluator, replacer)]
+
+    def rename(key: str) -> str:
+        name = "_".join([*filter(None, stated[:1]), key]).upper()
+        for old, new in zip(pairs[::2], pairs[1::2], strict=False):
+            name = name.replace(str(old), str(new))
+        return name
+
+    return rename
+
+
+def _replaced(evaluator: Evaluator, replacer: Code | None) -> list[Code]:
+    if replacer and replacer.form == "name":
+        replacer = next((binding.source.bare for binding in evaluator.bindings(replacer)), None)
+    return parts_of(replacer).arguments if replacer and replacer.form == "call" else []
+
+
+def _flag(binding: Code) -> tuple[Any, str | None, Any]:
+    """The default, type and help of the flag in `BindPFlag("key", flags.Lookup("flag"))`."""
+    lookup = parts_of(binding).argument(1)
+    name = parts_of(lookup).argument(0) if lookup and lookup.form == "call" else None
+    for text in binding.file.find(b'"[\\w.-]+",') if name else ():
+        call = call_given(text) if name and text.text == name.text else None
+        if call and len((flag := parts_of(call)).arguments) > 2:
+            return flag.arguments[-2], type_named(flag.name), flag.arguments[-1]
+    return None, None, None
+
+
+FUNCTIONS: dict[str, Reader] = {
+    f"{owner}.{method}": _keyed
+    for owner in ("viper", "viper.New()", "viper.NewWithOptions()", "viper.GetViper()")
+    for method in _KEYED.split()
+}

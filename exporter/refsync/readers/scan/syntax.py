@@ -1,0 +1,226 @@
+"""Source code of any language, seen as a few forms.
+
+A language's query gives a node its form by capturing it, as `@call`, and names its parts by the captures
+within it, as `@callee`. The first pattern that fits wins. Nodes are matched only when they are asked
+about, so the work on a file is little more than its parse.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from itertools import islice
+from typing import Any
+
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Range
+
+Place = tuple[str, int, int, int]
+_DEEPEST_PART = 3
+
+
+@dataclass(frozen=True)
+class Grammar:
+    load: Callable[[], object]
+    query: str
+    """The name of a file in `languages`."""
+    tests: bytes = b""
+    """Matches an attribute that makes the next item a test."""
+    refused: bytes = b""
+    """Matches where the grammar may accept what the language does not. The query calls that an `@error`."""
+    tokens: str = ""
+    """The type of the nodes that the grammar leaves unparsed, such as a macro's arguments."""
+
+
+@cache
+def _compiled(grammar: Grammar) -> tuple[Language, Query]:
+    language = Language(grammar.load())
+    return language, Query(language, (files(__package__) / "languages" / grammar.query).read_text("utf-8"))
+
+
+class File:
+    """Parsed when something is first found in its text."""
+
+    def __init__(self, path: str, source: bytes, grammar: Grammar) -> None:
+        self.path, self.source, self._grammar = path, source, grammar
+        self.memo: dict[Any, Any] = {}
+        """What was worked out about the file. Emptying it lets go of the tree at once."""
+        self._forms: dict[Node, tuple[str, dict[str, list[Node]]]] = {}
+        self._parents: dict[Node, Node | None] = {}
+        self._expanded: dict[Node, Node] = {}
+
+    @property
+    def root(self) -> "Code":
+        return Code(self, self._tree)
+
+    @cached_property
+    def _tree(self) -> Node:
+        return Parser(_compiled(self._grammar)[0]).parse(self.source).root_node
+
+    def find(self, pattern: bytes, within: "Code | None" = None) -> Iterator["Code"]:
+        """The smallest piece of code at the start of each match, outside tests."""
+        start, end = within.node.byte_range if within else (0, len(self.source))
+        for match in re.compile(pattern).finditer(self.source, start, end):
+            if not any(match.start() in test for test in self._tests):
+                yield self.at(match.start())
+
+    def names(self, word: str, within: "Code | None" = None, before: bytes = b"") -> Iterator["Code"]:
+        """Where the word is a name or a field, and so not in a comment or a string."""
+        written = re.escape(word.encode())
+        found = self.find(rb"%s(?<![\w$]%s)(?![\w$])%s" % (written, written, before), within)
+        return (code for code in found if code.form in ("name", "word"))
+
+    def at(self, offset: int) -> "Code":
+        node = self._tree.named_descendant_for_byte_range(offset, offset + 1) or self._tree
+        while self._grammar.tokens:
+            tokens = [c.node for c in Code(self, node).outwards() if c.node.type == self._grammar.tokens]
+            if not tokens or (expanded := self._expand(tokens[-1])) == tokens[-1]:
+                break
+            node = expanded.named_descendant_for_byte_range(offset, offset + 1) or expanded
+        return Code(self, node)
+
+    def first_error(self) -> "Code | None":
+        """The parser goes on after a syntax error."""
+        node = self._tree
+        while inner := next((child for child in node.children if child.has_error), None):
+            node = inner
+        refused = self.find(self._grammar.refused) if self._grammar.refused else ()
+        return Code(self, node) if node.has_error else next((c for c in refused if c.form == "error"), None)
+
+    def parent(self, node: Node) -> Node | None:
+        if node not in self._parents:
+            self._parents[node] = node.parent
+        return self._parents[node]
+
+    def form(self, node: Node) -> tuple[str, dict[str, list[Node]]]:
+        if node not in self._forms:
+            matches = self._cursor.matches(node)
+            first = min((pattern for pattern, _ in matches), default=None)
+            form, parts = "", dict[str, list[Node]]()
+            for captures in (captures for pattern, captures in matches if pattern == first):
+                for name, nodes in captures.items():
+                    if nodes == [node]:
+                        form = name
+                    elif name[0] != "_":
+                        known = parts.setdefault(name, [])
+                        known += [n for n in map(self._expand, nodes) if n not in known and not n.is_extra]
+            self._forms[node] = form, parts
+        return self._forms[node]
+
+    @cached_property
+    def _cursor(self) -> QueryCursor:
+        cursor = QueryCursor(_compiled(self._grammar)[1])
+        cursor.set_max_start_depth(0)
+        return cursor
+
+    def _expand(self, node: Node) -> Node:
+        """Unparsed tokens as the expression that they spell, in their place in the tree."""
+        if node.type != self._grammar.tokens:
+            return node
+        if node not in self._expanded:
+            only = Range(node.start_point, node.end_point, node.start_byte, node.end_byte + 1)
+            parser = Parser(_compiled(self._grammar)[0], included_ranges=[only])
+            tree = parser.parse(self.source[: node.end_byte] + b";").root_node
+            inner = tree.named_descendant_for_byte_range(*node.byte_range) or tree
+            self._expanded[node], self._parents[inner] = inner, self.parent(node)
+        return self._expanded[node]
+
+    @cached_property
+    def _tests(self) -> list[range]:
+        found = []
+        for match in re.finditer(self._grammar.tests, self.source) if self._grammar.tests else ():
+            attribute = item = self._tree.named_descendant_for_byte_range(match.start(), match.start() + 1)
+            while item and attribute and (item.type == attribute.type or item.is_extra):
+                item = item.next_named_sibling
+            if item and attribute and attribute.start_byte == match.start():
+                found.append(range(*(self._tree if b"!" in match[0] else item).byte_range))
+        return found
+
+
+class Code:
+    """A node with its form and parts. It stays equal to itself when its file is parsed again."""
+
+    __slots__ = ("file", "node")
+
+    def __init__(self, file: File, node: Node) -> None:
+        self.file, self.node = file, node
+
+    @property
+    def place(self) -> Place:
+        return self.file.path, self.node.start_byte, self.node.end_byte, self.node.kind_id
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Code) and self.place == other.place
+
+    def __hash__(self) -> int:
+        return hash(self.place)
+
+    def __contains__(self, other: "Code") -> bool:
+        is_within = self.node.start_byte <= other.node.start_byte <= other.node.end_byte <= self.node.end_byte
+        return is_within and self.file.path == other.file.path
+
+    def __getitem__(self, part: str) -> "Code":
+        """A part that the form always has."""
+        return self.all(part)[0]
+
+    def get(self, part: str) -> "Code | None":
+        return next(iter(self.all(part)), None)
+
+    def all(self, part: str) -> list["Code"]:
+        return [Code(self.file, node) for node in self.file.form(self.node)[1].get(part, ())]
+
+    @property
+    def form(self) -> str:
+        return self.file.form(self.node)[0]
+
+    @property
+    def text(self) -> str:
+        return self.file.source[self.node.start_byte : self.node.end_byte].decode(errors="replace")
+
+    @property
+    def line(self) -> int:
+        return self.node.start_point[0] + 1
+
+    @property
+    def children(self) -> list["Code"]:
+        """Without comments. A form that names its `item` parts has only those."""
+        return self.all("item") or [Code(self.file, n) for n in self.node.named_children if not n.is_extra]
+
+    @property
+    def parent(self) -> "Code":
+        """The root is its own parent."""
+        return Code(self.file, self.file.parent(self.node) or self.node)
+
+    def outwards(self) -> Iterator["Code"]:
+        """Itself, then all that encloses it."""
+        node: Node | None = self.node
+        while node:
+            yield Code(self.file, node)
+            node = self.file.parent(node)
+
+    def enclosing(self, *forms: str) -> "Code | None":
+        return next((each for each in islice(self.outwards(), 1, None) if each.form in forms), None)
+
+    def position(self) -> tuple[str, "Code"]:
+        """Which part it is, and of what. Where nothing names it, no part of its parent."""
+        for holder in reversed(list(islice(self.outwards(), 1, _DEEPEST_PART + 1))):
+            for part, nodes in self.file.form(holder.node)[1].items():
+                if self.node in nodes:
+                    return part, holder
+        return "", self.parent
+
+    @property
+    def bare(self) -> "Code":
+        """Without the brackets, casts and the like that leave a value the same."""
+        code = self
+        while code.form == "same" and (inner := code.get("value")):
+            code = inner
+        return code
+
+    @property
+    def wrapped(self) -> "Code":
+        """With them."""
+        code = self
+        while (position := code.position())[0] == "value" and position[1].form == "same":
+            code = position[1]
+        return code

@@ -1,0 +1,129 @@
+"""Where a value goes: the uses of the name that holds it, and the calls of a function."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from refsync.readers.scan.bindings import Binding, binding_of, lookup
+from refsync.readers.scan.calls import call_given, call_of, parameters, passed
+from refsync.readers.scan.project import Project, module_of
+from refsync.readers.scan.syntax import Code, Place
+from refsync.readers.scan.values import Evaluator
+
+_FEW_FILES = 20
+_CONSTRUCTORS = ("__init__", "constructor")
+
+
+def onward(project: Project, code: Code) -> Iterator[Code]:
+    """The expressions that have this one's value next."""
+    part, holder = code.position()
+    if (holder.form, part) in (("same", "value"), ("or", "left"), ("or", "right")) or part in (
+        "then",
+        "else",
+    ):
+        yield holder
+    elif part == "value" and holder.form in ("assign", "declare", "parameter", "preset"):
+        yield from uses(project, holder["target"].bare)
+        if holder.form == "assign":
+            yield holder
+    if call := call_given(code):
+        for function in functions_called(project, call):
+            for target, given in passed(call, function).items():
+                yield from uses(project, target) if given == code else ()
+
+
+def functions_called(project: Project, call: Code) -> Iterator[Code]:
+    for called in Evaluator(project).values(call["callee"]):
+        if isinstance(called, Code) and called.form == "class":
+            names = (name for word in _CONSTRUCTORS for name in called.file.names(word, called))
+            yield from (name.parent for name in names if name.parent.form == "function")
+        elif isinstance(called, Code) and called.form == "function" and parameters(called):
+            yield called
+
+
+def calls_to(project: Project, function: Code) -> Iterator[Code]:
+    name = function.get("name")
+    if name and name.text in _CONSTRUCTORS and (owner := function.enclosing("class")):
+        name = owner.get("name")
+    for start in uses(project, name) if name else [function]:
+        waiting, seen = [start], set()
+        while waiting:
+            code = waiting.pop()
+            if call := call_of(code):
+                yield call
+            elif code.place not in seen:
+                seen.add(code.place)
+                waiting += onward(project, code)
+
+
+def uses(project: Project, target: Code) -> Iterator[Code]:
+    """The expressions, in any file, that stand for what is bound here."""
+    binding = binding_of(target["field"] if target.form == "member" else target)
+    if not binding:
+        return
+    if binding.owner.form == "function" or binding.how == "import":
+        yield from local_uses(binding)
+        return
+    for path in _may_use(project, binding):
+        found = _meanings(project, path, binding.name.text)
+        yield from (expression_at(project.open(path).at(at)) for at in found.get(binding.name.place, ()))
+        if binding.source.form == "function" and (
+            binding.owner.form == "class" or binding.source.get("receiver")
+        ):
+            unsure = (expression_at(project.open(path).at(at)) for at in found.get(None, ()))
+            yield from (member for member in unsure if _is_likely(member, binding.source))
+
+
+def _is_likely(member: Code, method: Code) -> bool:
+    """The type of an object is seldom known. A telling name must do, or Go's usual name for the receiver."""
+    receivers = [name.text for each in method.all("receiver") for name in each.children[0].all("target")]
+    is_near = module_of(member.file.path) == module_of(method.file.path)
+    return "env" in method["name"].text.lower() or (is_near and member["object"].text in receivers)
+
+
+def local_uses(binding: Binding) -> Iterator[Code]:
+    for name in binding.name.file.names(binding.name.text, binding.reach or binding.owner):
+        is_use = name.form == "name" and name.position()[0] != "field" and not binding_of(name)
+        if is_use and binding in lookup(name.text, name):
+            yield name
+
+
+def expression_at(name: Code) -> Code:
+    """`a.b`, for its `b`."""
+    part, holder = name.position()
+    return holder if part == "field" else name
+
+
+def _may_use(project: Project, binding: Binding) -> list[str]:
+    """Where a name is common, only the files that also name its class or module are worth parsing."""
+    path, found = binding.name.file.path, project.holding(binding.name.text)
+    if len(found) <= _FEW_FILES:
+        return found
+    module, owner = module_of(path), binding.owner.get("name")
+    near = {
+        path,
+        *project.holding(owner.text if owner else "".join(module[-1:])),
+        *project.files_of(module, path),
+    }
+    if "env" in binding.name.text.lower() and len(binding.name.text) > len("environ"):
+        return found
+    return [each for each in found if each in near]
+
+
+def _meanings(project: Project, path: str, word: str) -> dict[Place | None, list[int]]:
+    """The offsets at which a file uses the word, by its binding. None is for members of unknown objects."""
+    if (path, word) not in project.memo:
+        file, found = project.open(path), defaultdict(list)
+        names = list(file.names(word))
+        renamings = filter(None, (name.enclosing("rename") for name in names))
+        names += [use for renaming in renamings for use in file.names(renaming["alias"].text)]
+        for name in names:
+            code = expression_at(name)
+            if (code.form == "member" or name.form == "name") and not binding_of(name):
+                places: list[Place | None] = [
+                    binding.name.place for binding in Evaluator(project).bindings(code)
+                ]
+                for place in places or ([None] if code.form == "member" else []):
+                    found[place].append(name.node.start_byte)
+        project.memo[path, word] = found
+    meanings: dict[Place | None, list[int]] = project.memo[path, word]
+    return meanings

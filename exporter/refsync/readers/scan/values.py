@@ -1,0 +1,290 @@
+"""The values that an expression can have, as far as the source alone tells."""
+
+import re
+from collections.abc import Callable, Mapping
+from itertools import islice, product
+from typing import Any
+
+from refsync.readers.scan import texts
+from refsync.readers.scan.bindings import Binding, members
+from refsync.readers.scan.calls import Call, parts_of, passed, results
+from refsync.readers.scan.modules import Imported, definitions, exported, imported_by
+from refsync.readers.scan.project import Project, module_named
+from refsync.readers.scan.syntax import Code
+from refsync.readers.scan.texts import UNKNOWN
+
+_MOST_VALUES, _MOST_DEPTH, _MOST_STEPS = 500, 40, 20_000
+_FIXED = {"true": True, "false": False, "nothing": None}
+_BRANCHES = {"same": ["value"], "block": ["value"], "or": ["left", "right"], "choice": ["then", "else"]}
+COPYING_FUNCTIONS = frozenset(
+    {"tuple", "list", "set", "frozenset", "sorted", "reversed", "dict", "str", "String", "Set", "string"}
+    | {"freeze", "from", "Some", "Ok"}
+)
+COPYING_METHODS = frozenset(
+    {"copy", "keys", "encode", "toString", "to_string", "to_owned", "into", "clone", "iter", "into_iter"}
+    | {"as_str", "as_ref", "as_deref", "copied"}
+)
+
+
+class Evaluator:
+    """A value is a scalar, a list of code or values, the code of a table, function or class, Imported or
+    UNKNOWN.
+
+    `arguments` holds what one call passes for each parameter. A parameter without one is unknown, and is
+    added to `wanted`. `constants` gathers the names that stood for each text.
+    """
+
+    def __init__(self, project: Project, arguments: Mapping[Code, Any] | None = None) -> None:
+        self.project, self.arguments = project, arguments or {}
+        self.wanted: list[Binding] = []
+        self.constants: dict[str, Code] = {}
+        self._open: list[Code] = []
+        self._steps = 0
+
+    def values(self, code: Any) -> list[Any]:
+        if not isinstance(code, Code):
+            return [code]
+        self._steps = self._steps + 1 if self._open else 0
+        if len(self._open) > _MOST_DEPTH or self._steps > _MOST_STEPS or code in self._open:
+            return [UNKNOWN]
+        self._open.append(code)
+        found = self._values(code)
+        self._open.pop()
+        return found if 0 < len(found) <= _MOST_VALUES else [UNKNOWN]
+
+    def literal(self, code: Any) -> Any:
+        """Its one value, if that is a scalar or a list of scalars. Otherwise UNKNOWN."""
+        value, *others = self.values(code)
+        if isinstance(value, list) and not others:
+            items = [self.values(item) for item in value]
+            is_plain = all(len(item) == 1 and isinstance(item[0], str | int | float) for item in items)
+            return [item[0] for item in items] if is_plain else UNKNOWN
+        return value if not others and isinstance(value, str | int | float) else UNKNOWN
+
+    def items(self, code: Any) -> list[Any]:
+        """What a loop over it gives. A text stands for itself."""
+        return [each for holder in self.values(code) for each in self._items(holder)]
+
+    def bindings(self, code: Code) -> list[Binding]:
+        """Those of a name, or of a member of a module or a class."""
+        if code.form != "member":
+            return definitions(self.project, code.text, code)
+        return [b for owner in self.values(code["object"]) for b in self._members(owner, code["field"].text)]
+
+    def _values(self, code: Code) -> list[Any]:
+        match code.form:
+            case "letters" | "word" | "number":
+                return [texts.literal(code)]
+            case "true" | "false" | "nothing":
+                return [_FIXED[code.form]]
+            case "join":
+                return self._combined([each for each in code.children if each.form != "quote"], texts.joined)
+            case "list" | "several":
+                return [code.children]
+            case "table" | "function" | "class" | "module":
+                return [code]
+            case "self":
+                return self._bound(self.bindings(name)) if (name := _class_name(code)) else []
+            case "name":
+                outside = Imported(module_named(code.text, code.file.path), code)
+                return self._bound(self.bindings(code)) or [outside]
+            case "member":
+                return [
+                    v for each in self.values(code["object"]) for v in self._member(each, code["field"].text)
+                ]
+            case "index":
+                return [v for each in self.values(code["object"]) for v in self._picked(each, code["key"])]
+            case "same" | "block" | "or" | "choice":
+                return [v for part in _BRANCHES[code.form] for c in code.all(part) for v in self.values(c)]
+            case "assign":
+                return self.values(code.get("value") or UNKNOWN)
+            case "operation":
+                return self._operation(code["operator"].text, code["left"], code["right"])
+            case "call":
+                return self._call(code, parts_of(code))
+        return []
+
+    def _bound(self, bindings: list[Binding]) -> list[Any]:
+        found: list[Any] = []
+        for binding in bindings:
+            values = self._whole(binding)
+            for key in binding.path:
+                values = [each for holder in values for each in self._picked(holder, key)]
+            if len(values) == 1 and isinstance(values[0], str) and binding.how == "value":
+                self.constants.setdefault(values[0], binding.name)
+            found += values
+        return found
+
+    def _whole(self, binding: Binding) -> list[Any]:
+        match binding.how:
+            case "value":
+                return self.values(binding.source)
+            case "item":
+                return self.items(binding.source)
+            case "element":
+                return [v for holder in self.values(binding.source) for v in self._picked(holder, UNKNOWN)]
+            case "import":
+                return [imported_by(binding)]
+            case "parameter" if binding.source in self.arguments:
+                return self.values(self.arguments[binding.source])
+            case "parameter":
+                self.wanted.append(binding)
+        return [UNKNOWN]
+
+    def _members(self, owner: Any, name: str) -> list[Binding]:
+        if isinstance(owner, Imported):
+            return exported(self.project, owner, name)
+        if not isinstance(owner, Code) or owner.form not in ("class", "module") or owner in self._open:
+            return []
+        self._open.append(owner)
+        bases = (
+            base for listed in owner.all("bases") for each in listed.children for base in self.values(each)
+        )
+        found = members(owner, name) or [each for base in bases for each in self._members(base, name)]
+        self._open.pop()
+        return found
+
+    def _member(self, owner: Any, name: str) -> list[Any]:
+        if found := self._bound(self._members(owner, name)):
+            return found
+        if isinstance(owner, Imported):
+            return [owner.then(name)]
+        if isinstance(owner, list):  # a struct whose fields are given by position
+            return [each for each in self._items(owner) if isinstance(each, str) and each.isupper()]
+        if isinstance(owner, Code):
+            return self._picked(owner, name) if owner.form == "table" else []
+        return [owner] if isinstance(owner, str) and name == "value" else [UNKNOWN]  # an enum's member
+
+    def _entries(self, table: Code) -> list[tuple[Any, Any]]:
+        """The key and value of each, not yet worked out."""
+        found: list[tuple[Any, Any]] = []
+        for entry in table.children:
+            if entry.form == "spread" and entry not in self._open:
+                inner = self.values(entry["value"])
+                self._open.append(entry)
+                found += [
+                    e for v in inner for e in (self._entries(v) if _is_table(v) else [(UNKNOWN, UNKNOWN)])
+                ]
+                self._open.pop()
+            else:
+                key = entry["key"] if entry.form == "pair" else (entry.get("key") or entry).text
+                found.append((key, entry.get("value") or entry))
+        return found
+
+    def _items(self, holder: Any) -> list[Any]:
+        if _is_table(holder):
+            holder = [key for key, _ in self._entries(holder)]
+        elif isinstance(holder, Code) and holder.form == "class":  # an enum
+            holder = [each.bare for each in holder["body"].children if each.bare.form == "assign"]
+        if not isinstance(holder, list):
+            return [holder if holder is None or isinstance(holder, str) else UNKNOWN]
+        found: list[Any] = []
+        for item in holder:
+            if isinstance(item, Code) and item.form == "spread" and item not in self._open:
+                self._open.append(item)
+                found += self.items(item["value"])
+                self._open.pop()
+            else:
+                found += self.values(item)
+        return found
+
+    def _picked(self, holder: Any, index: Any) -> list[Any]:
+        """With an index that is not known, any member."""
+        if isinstance(index, Code) and index.form == "slice":
+            return [holder if isinstance(holder, list) else UNKNOWN]
+        key = index if not isinstance(index, Code) else self._aside().literal(index)
+        if isinstance(holder, Imported) and isinstance(index, str):
+            return self._member(holder, index)
+        if _is_table(holder):
+            chosen = [v for k, v in self._entries(holder) if key is UNKNOWN or self.values(k) == [key]]
+            return self._items(chosen)
+        if isinstance(holder, list) and isinstance(key, int) and 0 <= key < len(holder):
+            return self.values(holder[key])
+        return [UNKNOWN] if isinstance(holder, str) else self._items(holder)
+
+    def _aside(self) -> "Evaluator":
+        """For a value that may stay unknown, so that its parameters are not wanted."""
+        aside = Evaluator(self.project, self.arguments)
+        aside._open, aside._steps = self._open, self._steps
+        return aside
+
+    def _operation(self, operator: str, left: Code, right: Code) -> list[Any]:
+        if operator == "%":
+            return self._combined(
+                [left, *(right.children if right.form == "list" else [right])], texts.filled
+            )
+        lefts = self.values(left)
+        if operator in "+|" and all(isinstance(each, list) or _is_table(each) for each in lefts):
+            return [[item for each in lefts for item in self._items(each)] + self.items(right)]
+        return _each_way([lefts, self.values(right)], lambda a, b: texts.computed(operator, a, b))
+
+    def _call(self, code: Code, call: Call) -> list[Any]:
+        name, receiver, arguments = call.name, call.receiver, call.arguments
+        if receiver and receiver.text in ("strings", "fmt", "Object") and arguments:
+            receiver, *arguments = arguments
+        if name in COPYING_FUNCTIONS and len(arguments) == 1 and (not receiver or receiver.text[0].isupper()):
+            return self.values(arguments[0])
+        if receiver and name in COPYING_METHODS | {"freeze"}:
+            return self.values(receiver)
+        if name in ("format", "Sprintf") and (given := [*filter(None, [receiver]), *arguments]):
+            return self._formatted(given[0], given[1:], call.keywords)
+        if name == "concat" or (receiver and name in texts.METHODS):
+            return self._combined([*filter(None, [receiver]), *arguments], texts.METHODS[name])
+        if name == "require" and arguments:
+            return [Imported(module_named(arguments[0].text, code.file.path), code)]
+        tables = [v for v in self.values(receiver) if _is_table(v)] if name in _TABLE_METHODS else []
+        if tables and name == "get":
+            return [each for table in tables for each in self._picked(table, call.argument(0))]
+        if tables:
+            return [[v if name == "values" else [k, v] for k, v in self._entries(t)] for t in tables]
+        return [each for called in self.values(code["callee"]) for each in self._returned(code, called)]
+
+    def _returned(self, call: Code, called: Any) -> list[Any]:
+        if isinstance(called, Imported) and (made := called.then("()")).dotted in self.project.libraries:
+            return [made._replace(origin=call)]
+        if isinstance(called, Code) and called.form == "class":  # an instance has the members of its class
+            return [called]
+        if not isinstance(called, Code) or called.form != "function":
+            return [UNKNOWN]
+        outer = self.arguments
+        self.arguments = {**outer, **passed(call, called)}
+        found = [value for result in results(called) for value in self.values(result)]
+        self.arguments = outer
+        return found
+
+    def _formatted(self, template: Code, given: list[Code], named: Mapping[str, Code]) -> list[Any]:
+        """`{name}` is a keyword of the call or, in Rust, a variable."""
+        names = re.findall(r"\{([A-Za-z_]\w*)\}", str(self.literal(template)))
+        options = [*map(self.values, [template, *given])] + [
+            self.values(named[n]) if n in named else self._bound(definitions(self.project, n, template))
+            for n in names
+        ]
+        return _each_way(options, lambda text, *parts: texts.filled(text, *parts, names=names))
+
+    def _combined(self, codes: list[Code], combine: Callable[..., Any]) -> list[Any]:
+        return _each_way([self.values(code) for code in codes], combine)
+
+
+_TABLE_METHODS = ("get", "values", "items", "entries")
+
+
+def _each_way(options: list[list[Any]], combine: Callable[..., Any]) -> list[Any]:
+    found = []
+    for parts in islice(product(*options), _MOST_VALUES + 1):
+        try:
+            is_known = all(
+                isinstance(p, int | float) or (isinstance(p, str) and len(p) < 2000) for p in parts
+            )
+            found.append(combine(*parts) if is_known else UNKNOWN)
+        except (TypeError, ValueError, LookupError, ArithmeticError):
+            found.append(UNKNOWN)
+    return found
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, Code) and value.form == "table"
+
+
+def _class_name(code: Code) -> Code | None:
+    owner = code.enclosing("class")
+    return owner.get("name") if owner else None
