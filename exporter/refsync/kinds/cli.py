@@ -1,5 +1,6 @@
 """A command line: a tree of commands, each with its arguments and options."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,9 @@ from refsync.model.items import Item
 from refsync.model.names import Name
 from refsync.model.sources import Source
 from refsync.schema.shape import Value
+
+# Datasets of the first release have only the brackets to say that a value is optional.
+_OPTIONAL = re.compile(r"\[[^\[\]|]+\]")
 
 
 class StoredParameter(TypedDict, total=False):
@@ -41,6 +45,7 @@ class StoredChoice(TypedDict, total=False):
 class StoredCommand(StoredEntry, total=False):
     aliases: list[str]
     passthrough: bool
+    lenient: bool
     arguments: list[StoredParameter]
     options: list[StoredParameter]
     usage: str
@@ -67,7 +72,7 @@ class Parameter(Item):
     opposites: tuple[str, ...]
     """Those of its flags that turn it off."""
     value: str
-    """The placeholder of an option's value. A switch has none."""
+    """The placeholder of an option's value, in square brackets if it is optional. A switch has none."""
     value_optional: bool
     multiple: bool
     inherited: bool
@@ -86,6 +91,8 @@ class Exclusive(NamedTuple):
 class Command(Item):
     passthrough: bool
     """It accepts options that it does not declare."""
+    lenient: bool
+    """It does so only because it calls `parse_known_args`: they need not be meant for another program."""
     usage: str
     """Its usage lines as the program prints them, where they cannot be built from its parameters."""
     epilog: str
@@ -144,6 +151,7 @@ def resolve(name: str, stored: Stored) -> CliSource:
             aliases=tuple(entry.get("aliases", ())),
             declared=(*parameters, *(command(each, own) for each in below.get(entry["name"], ()))),
             passthrough=entry.get("passthrough", False),
+            lenient=entry.get("lenient", False),
             usage=entry.get("usage", ""),
             epilog=entry.get("epilog", ""),
             default_command=entry.get("default_command", ""),
@@ -166,6 +174,7 @@ def resolve(name: str, stored: Stored) -> CliSource:
 def _parameter(stored: StoredParameter, command: Name) -> Parameter:
     flags = tuple(stored.get("flags", ()))
     word = main_flag(flags) if flags else stored["name"]
+    value = stored.get("value", "")
     return Parameter(
         name=command.word(word),
         role="flag" if flags else "argument",
@@ -179,8 +188,8 @@ def _parameter(stored: StoredParameter, command: Name) -> Parameter:
         group=stored.get("group", ""),
         flags=flags,
         opposites=tuple(stored.get("opposites", ())),
-        value=stored.get("value", ""),
-        value_optional=stored.get("value_optional", False),
+        value=value,
+        value_optional=stored.get("value_optional", bool(_OPTIONAL.fullmatch(value))),
         multiple=stored.get("multiple", False),
         inherited=stored.get("inherited", False),
         env=tuple(stored.get("env", ())),

@@ -4,16 +4,38 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib.util
 import inspect
+import re
 import runpy
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from .argparse_commands import argparse_commands
 from .click_commands import click_commands, is_click
 from .loading import Exited, Unreadable, explain, importable, kind_of, load
+
+_CONTEXT_SETTINGS = (
+    "auto_envvar_prefix",
+    "default_map",
+    "help_option_names",
+    "ignore_unknown_options",
+    "obj",
+)
+_FINDS_PLUGINS = re.compile(rb"entry_?points|pluggy|stevedore|iter_modules|load_plugins")
+
+
+class _Call(NamedTuple):
+    """A parser, and how the program calls it."""
+
+    parser: Any
+    lenient: bool = False
+    """It calls argparse's `parse_known_args`."""
+    passed: Mapping[str, Any] = {}
+    """The arguments that it gives to click."""
 
 
 class _Caught(BaseException):
@@ -27,26 +49,51 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
     assumed = request["program"] or exact or related or _module_name(module)
     # Asking for help is the one thing that is safe to ask of any program.
     sys.argv[:] = [assumed, "--help"]
-    parser, lenient = _find_parser(target, module)
+    parser, lenient, passed = _find_parser(target, module)
     if is_click(parser):
         function = getattr(parser.callback, "__name__", "")  # a name that only repeats it was not chosen
         own = parser.name if parser.name not in ("cli", "main", function.replace("_", "-")) else None
-        return {"commands": click_commands(parser, request["program"] or exact or related or own or assumed)}
-    own = parser.prog if not parser.prog.endswith(".py") and not parser.prog.startswith("python") else None
-    return {"commands": argparse_commands(parser, request["program"] or exact or own or assumed, lenient)}
+        name = request["program"] or exact or _chosen(passed.get("prog_name")) or related or own or assumed
+        settings = {key: passed[key] for key in _CONTEXT_SETTINGS if key in passed}
+        commands = click_commands(parser, name, **settings)
+    else:
+        name = request["program"] or exact or _chosen(parser.prog) or assumed
+        commands = argparse_commands(parser, name, lenient)
+    if _takes_plugins(module):
+        commands = [{**each, "complete": False} for each in commands]
+    return {"commands": commands}
 
 
-def _find_parser(target: str, module: str) -> tuple[Any, bool]:
-    """The parser, and whether the program lets unknown options through."""
+def _chosen(name: str | None) -> str | None:
+    """A program's name, unless it only tells how the program was started."""
+    return name if name and not name.endswith(".py") and not name.startswith("python") else None
+
+
+def _takes_plugins(module: str) -> bool:
+    """Whether the code that has run of the program's package looks for plug-ins."""
+    package = _package(module)
+    files = [
+        getattr(each, "__file__", None)
+        for name, each in list(sys.modules.items())
+        if _package(name) == package
+    ]
+    if module not in sys.modules:  # it ran as a script
+        files.append(getattr(importlib.util.find_spec(module), "origin", None))
+    return any(
+        _FINDS_PLUGINS.search(Path(each).read_bytes()) for each in files if each and Path(each).is_file()
+    )
+
+
+def _find_parser(target: str, module: str) -> _Call:
     if ":" in target:
         with contextlib.suppress(Exited):  # a script that parses as it is imported is run as a script
             return _parser_of(load(target), target)
     return _catch(lambda: runpy.run_module(module, run_name="__main__"), target)
 
 
-def _parser_of(value: Any, shown: str) -> tuple[Any, bool]:
+def _parser_of(value: Any, shown: str) -> _Call:
     if _is_parser(value):
-        return _unwrapped(value), False
+        return _Call(_unwrapped(value))
     if not callable(value):
         raise Unreadable(
             f"`{shown}` is {kind_of(value)}, not a command, a parser or a function that runs one"
@@ -76,18 +123,19 @@ def _unwrapped(parser: Any) -> Any:
     return sys.modules["typer.main"].get_command(parser) if hasattr(parser, "registered_commands") else parser
 
 
-def _catch(run: Callable[[], Any], shown: str) -> tuple[Any, bool]:
+def _catch(run: Callable[[], Any], shown: str) -> _Call:
     """Calls are traced rather than patched, since a program may import or vendor its library at any time."""
-    seen: list[tuple[Any, bool]] = []
+    seen: list[_Call] = []
 
     def trace(frame: FrameType, event: str, _: Any) -> None:
         name = frame.f_code.co_name
         if name in ("main", "make_context") and is_click(frame.f_locals.get("self")):
-            seen.append((frame.f_locals["self"], False))
+            _, _, keywords, values = inspect.getargvalues(frame)
+            seen.append(_Call(values["self"], passed={**values, **values.get(keywords or "", {})}))
             raise _Caught
         if name.startswith(("parse_", "print_help")) and frame.f_globals is vars(argparse):
             parser, lenient = frame.f_locals["self"], "known" in name
-            seen.append((parser, lenient))
+            seen.append(_Call(parser, lenient))
             # A parser without help that takes only what it knows looks ahead for the real one.
             if not lenient or "--help" in parser._option_string_actions or parser._subparsers:
                 raise _Caught
@@ -98,7 +146,7 @@ def _catch(run: Callable[[], Any], shown: str) -> tuple[Any, bool]:
         result = run()
         for each in result if isinstance(result, tuple) else [result]:
             if _is_parser(each):
-                return _unwrapped(each), False
+                return _Call(_unwrapped(each))
     except _Caught:
         pass
     except SystemExit:
