@@ -1,0 +1,81 @@
+"""The entries of a program's commands, from their help texts."""
+
+import re
+from collections.abc import Mapping
+
+from refsync.readers.entries import Entry
+from refsync.readers.help.commands import Help, Words
+from refsync.readers.help.parameters import read_argument
+from refsync.readers.help.usage import after_name, arguments_in, wrapped
+from refsync.readers.probe.help_text import as_markdown
+
+_ADDS_COMMANDS = re.compile(r"(plugin|extension|addon)s?|alias")
+_PLACE = {"group", "global", "inherited"}
+
+
+def command_entry(program: str, row: Entry, said: Help) -> Entry:
+    """`row` is what its parent's list says of the command."""
+    words = row["words"]
+    name = " ".join([program, *words])
+    calls = [after_name(line, program, words) for line in said.usage]
+    takes_value = {flag for option in said.options if option.get("value") for flag in option["flags"]}
+    in_usage = arguments_in(calls[0], takes_value, bool(said.commands)) if calls else []
+    arguments = [read_argument(each, in_usage) for each in said.arguments] or in_usage
+    listed = [each["words"][-1] for each in said.commands]
+    default = next((each["words"][-1] for each in said.commands if "is_default" in each), "")
+    takes_other_words = arguments or default or said.unread or any(map(_ADDS_COMMANDS.fullmatch, listed))
+    return {
+        "name": name,
+        "description": _paragraphs(said.description) or row.get("description"),
+        "epilog": _paragraphs(said.epilog),
+        "usage": "\n".join(wrapped(name, call) for call in calls if call),
+        "aliases": _aliases(row, said),
+        "deprecated": row.get("deprecated"),
+        "group": row.get("group"),
+        "groups": said.groups,
+        "arguments": arguments,
+        "options": [{key: each[key] for key in each if key != "hidden"} for each in said.options],
+        "hidden": [flag for option in said.options for flag in option.get("hidden", ())],
+        "default_command": default,
+        "complete": bool(listed) and not takes_other_words,
+    }
+
+
+def _paragraphs(parts: list[str]) -> str:
+    """oclif prints the first one twice."""
+    blocks = as_markdown("\n".join(parts), keeps_lines=True).split("\n\n")
+    return "\n\n".join(blocks[1:] if blocks[1:2] == blocks[:1] else blocks)
+
+
+def _aliases(row: Entry, said: Help) -> list[str]:
+    """Some programs list whole commands, of which only those with the same parent are another spelling."""
+    words, typed = row["words"], [each.split() for each in said.aliases if each]
+    own = [each[-1] for each in typed if len(each) == 1 or tuple(each[1:-1]) == words[:-1]]
+    return [each for each in dict.fromkeys([*row.get("aliases", ()), *own]) if words and each != words[-1]]
+
+
+def store_inherited_once(entries: Mapping[Words, Entry]) -> None:
+    """An option is inherited if help says so, or if all commands below have it too."""
+    read = {
+        words: each["options"] for words, each in entries.items() if each["options"] and words != ("help",)
+    }
+    for words, entry in entries.items():
+        below = [options for other, options in read.items() if other[: len(words)] == words != other]
+        for option in entry["options"]:
+            copies = [(options, each) for options in below for each in options if _is_same(each, option)]
+            is_everywhere = all(
+                any(each["flags"] == option["flags"] for each in options) for options in below
+            )
+            if copies and (is_everywhere or any(each["global"] for _, each in copies)):
+                option["inherited"] = True
+                for options, each in copies:
+                    options.remove(each)
+    for entry in entries.values():
+        for option in entry["options"]:
+            del option["global"]
+
+
+def _is_same(one: Entry, other: Entry) -> bool:
+    if one["flags"] != other["flags"] or "--help" in one["flags"]:  # cobra words that anew for each command
+        return bool(one["flags"] == other["flags"])
+    return all(one.get(key) == other.get(key) for key in {*one, *other} - _PLACE)

@@ -1,0 +1,91 @@
+"""An option or an argument, from its row in a help text."""
+
+import re
+
+from refsync.readers.entries import Entry
+from refsync.readers.help.remarks import TYPES, read_remarks
+from refsync.readers.help.sections import Row
+from refsync.readers.help.usage import placeholder, top_level_words
+
+_FLAG = r"(?:--?(?:\[no-?\])?[A-Za-z0-9](?:[\w.-]*\w)?|-[?.#@])"
+_SPELLING = re.compile(rf"({_FLAG})(\.\.\.)?(?:[ =](\S.*)|(\[=.*\]))?")
+_NEXT_SPELLING = re.compile(r"(?:, *| */ *| *\| *| +)(?=--?[A-Za-z0-9?\[])(?![^\[<{]*[\]>}])|, (?=--\[)")
+_RUNS_ON = re.compile(rf"((?:{_FLAG}, )*{_FLAG}(?: <\S+>)?) ([A-Z][a-z].* .*)")
+_WITH_DEFAULT = re.compile(r"([^=]+)=(.+):")  # as kubectl writes it
+_AGAIN = re.compile(r" \[ -.* \]$")  # urfave/cli repeats an option that can be repeated
+_NEGATABLE = re.compile(r"--(?!no-|help$|version$)")
+_PLACEHOLDER = re.compile(r"[\[<{(].*|[^a-z]+")
+_CHOICES = re.compile(r"\{([^{}\s]+)\}|\[([^\[\]\s<]+\|[^\[\]\s]+)\]")
+_GO_TYPE = re.compile(r"(string|u?int|float|duration)(?:8|16|32|64)?(s|Array|Slice|ToString)?")
+_GO_TYPES = {"int": "integer", "uint": "integer", "float": "number"}
+_FACTS = ("description", "default", "choices", "env", "required", "deprecated")
+
+
+def read_option(row: Row) -> Entry | None:
+    """None unless the row's head is nothing but flags and placeholders."""
+    head, text = _AGAIN.sub("", row.head), row.text
+    if parts := _WITH_DEFAULT.fullmatch(head):
+        head, text = parts[1], f"{text} [default: {parts[2]}]"
+    elif not text.partition("\n")[0] and (parts := _RUNS_ON.fullmatch(head)):  # it filled its column
+        head, text = parts[1], parts[2] + text
+    spellings = [match for each in _NEXT_SPELLING.split(head) if (match := _SPELLING.fullmatch(each))]
+    if len(spellings) != len(_NEXT_SPELLING.split(head)):
+        return None
+    value = next((each[3] or each[4] for each in reversed(spellings) if each[3] or each[4]), "")
+    words = top_level_words(value)
+    is_sentence = len(words) > 1 and not all(map(_PLACEHOLDER.fullmatch, words))
+    if is_sentence and not (text.partition("\n")[0] and len(words) <= 3):
+        return None
+    remarks = read_remarks(text)
+    option = {key: remarks[key] for key in _FACTS if key in remarks} | _value(value, remarks)
+    option |= _flags([each[1] for each in spellings], head, remarks.get("aliases", []))
+    if _AGAIN.search(row.head) or any(each[2] for each in spellings):
+        option["multiple"] = True
+    if not option.get("value") and not option["opposites"] and option.get("default") is not True:
+        option.pop("default", None)  # a switch is off unless it is given
+    if remarks.get("stated_type") == "boolean":  # yargs takes these without saying so
+        option["hidden"] = [f"--no-{flag[2:]}" for flag in option["flags"] if _NEGATABLE.match(flag)]
+    return option
+
+
+def _flags(written: list[str], head: str, aliases: list[str]) -> Entry:
+    flags = [re.sub(r"\[no-?\]", "", flag) for flag in written]
+    flags += [each if each.startswith("-") else "-" * min(len(each), 2) + each for each in aliases]
+    opposites = [re.sub(r"[\[\]]", "", flag) for flag in written if "[" in flag]
+    opposites += re.findall(_FLAG, head.partition(" / ")[2])
+    opposites += [flag for flag in flags if flag.startswith("--no-") and f"--{flag[5:]}" in flags]
+    return {"flags": list(dict.fromkeys(flags + opposites)), "opposites": list(dict.fromkeys(opposites))}
+
+
+def _value(written: str, remarks: Entry) -> Entry:
+    stated = remarks.get("stated_type")
+    if "count" in (stated, written):
+        return {"multiple": True}
+    if not written:  # yargs shows no placeholders, and lets a string be left out
+        if stated == "boolean" or not (stated or remarks.get("choices") or remarks.get("takes_value")):
+            return {}
+        facts = {"value": "VALUE", "value_optional": stated == "string", "multiple": stated == "array"}
+        return facts | {"type": TYPES.get(stated or "")}
+    if listed := _CHOICES.fullmatch(written):
+        return {
+            "value": "VALUE",
+            "choices": [each for each in re.split("[,|]", listed[1] or listed[2]) if each],
+        }
+    if attached := re.fullmatch(r"(\w+)\[=.*\]", written):  # cobra's way to show an optional value
+        written = f"[={attached[1]}]"
+    value = re.sub(r"<([^<>]*)>", r"\1", written) if written.count("<") == 1 else written
+    facts = {"value": value, "value_optional": bool(re.fullmatch(r"\[[^\[\]]*\](\.\.\.)?", value))}
+    if go_type := _GO_TYPE.fullmatch(written):
+        facts |= {"type": _GO_TYPES.get(go_type[1], go_type[1]), "multiple": bool(go_type[2])}
+    return facts
+
+
+def read_argument(row: Row, in_usage: list[Entry]) -> Entry:
+    """A usage line often knows better than the row whether an argument is required or repeated."""
+    argument = placeholder(row.head)
+    argument |= next((each for each in in_usage if each["name"].lower() == argument["name"].lower()), {})
+    remarks = read_remarks(row.text)
+    if listed := _CHOICES.fullmatch(row.head):
+        argument["choices"] = re.split("[,|]", listed[1] or listed[2])
+    argument["type"] = TYPES.get(remarks.get("stated_type", ""))
+    return argument | {key: remarks[key] for key in _FACTS if key in remarks}
