@@ -3,15 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from refsync.errors import RefsyncError
-
-MAX_BYTES = 20_000_000
-MAX_VALUES = 1_000_000
-MAX_DEPTH = 200
+from refsync.limits import MAX_BYTES, check_limits, too_deep
+from refsync.limits import MAX_DEPTH as MAX_DEPTH
 
 SYNTAX_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 
@@ -50,38 +48,15 @@ def parse(text: str, syntax: str, shown: str) -> Any:
     try:
         value = _PARSERS[syntax](text, shown)
     except RecursionError:
-        raise _too_deep(shown) from None
+        raise too_deep(shown) from None
     except ValueError as error:
         raise RefsyncError(f"{shown}: not valid {syntax.upper()}: {error}") from None
     check_limits(value, _members, shown)
     return value
 
 
-def check_limits(root: Any, members: Callable[[Any], Iterable[Any]], shown: str) -> None:
-    """Walk a tree level by level, so that a shared or cyclic part counts as often as it is reached."""
-    level, count = [root], 0
-    for _ in range(MAX_DEPTH):
-        below: list[Any] = []
-        for node in level:
-            below += members(node)
-            if count + len(below) > MAX_VALUES:
-                raise _too_big(shown)
-        if not below:
-            return
-        level, count = below, count + len(below)
-    raise _too_deep(shown)
-
-
 def _members(value: Any) -> Iterable[Any]:
     return value.values() if type(value) is dict else value if type(value) is list else ()
-
-
-def _too_deep(shown: str) -> RefsyncError:
-    return RefsyncError(f"{shown}: values are nested past the limit of {MAX_DEPTH} levels")
-
-
-def _too_big(shown: str) -> RefsyncError:
-    return RefsyncError(f"{shown}: over the limit of {MAX_VALUES:,} values (a YAML alias counts as expanded)")
 
 
 def _json(text: str, shown: str) -> Any:

@@ -1,14 +1,19 @@
 """YAML through ruamel.yaml: the value, and the line on which a part of it stands."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, SequenceNode
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, ScalarEvent
 
-from refsync.documents import MAX_BYTES, MAX_VALUES, check_limits
 from refsync.errors import RefsyncError
+from refsync.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES, check_limits, too_big, too_deep
+
+_LONG = 100_000
+"""Characters. A shorter text is parsed within a second or so, whatever it holds."""
 
 
 class _Constructor(SafeConstructor):
@@ -26,6 +31,8 @@ def _reader() -> YAML:
 
 
 def parse_yaml(text: str, shown: str) -> Any:
+    if len(text) > _LONG:
+        _count_values(text, shown)
     yaml = _reader()
     try:
         root = yaml.compose(text)
@@ -39,6 +46,30 @@ def parse_yaml(text: str, shown: str) -> Any:
         raise RefsyncError(f"{shown}:{mark.line + 1}:{mark.column + 1}: not valid YAML: {problem}") from None
     except (YAMLError, TypeError, KeyError) as error:
         raise RefsyncError(f"{shown}: not valid YAML: {' '.join(str(error).split())}") from None
+
+
+def _count_values(text: str, shown: str) -> None:
+    """Refuses a file that is past the limit. libyaml counts many times faster, but reads only YAML 1.1."""
+    from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
+
+    count, sizes = -1, {}
+    opened: list[tuple[str | None, int]] = []
+    with contextlib.suppress(YAMLError):  # the real parser will say what is wrong, if anything
+        for event in iter(CParser(text).get_event, None):
+            if type(event) is ScalarEvent:
+                count += 1
+            elif isinstance(event, CollectionStartEvent):
+                opened.append((event.anchor, count))
+                count += 1
+                if len(opened) > MAX_DEPTH + 1:
+                    raise too_deep(shown)
+            elif isinstance(event, CollectionEndEvent):
+                anchor, start = opened.pop()
+                sizes[anchor] = count - start
+            elif isinstance(event, AliasEvent):
+                count += sizes.get(event.anchor, 1)
+            if count > MAX_VALUES:
+                raise too_big(shown)
 
 
 def _members(node: Any) -> Iterable[Any]:

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from refsync import yamltext
+from refsync.errors import RefsyncError
+
 SCHEMA = '{\n  "properties": {"a": {"description": "Déjà\\nvu", "default": "2020-01-02"}}\n}\n'
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 8)}]\n" for n in range(1, 12)
@@ -70,3 +73,13 @@ def test_a_byte_order_mark_line_ends_and_yaml_change_nothing(write, refsync):
     }
     assert len(pages) == 1
     assert "Déjà vu" in pages.pop()
+
+
+@pytest.mark.parametrize(
+    "text", ["- 1\n" * 60_000, "- &a\n" + "  - 1\n" * 30_000 + "- *a\n"], ids=["plain", "alias"]
+)
+def test_long_yaml_is_refused_before_it_is_parsed(text, monkeypatch):
+    monkeypatch.setattr(yamltext, "MAX_VALUES", 50_000)
+    monkeypatch.setattr(yamltext, "_reader", lambda: pytest.fail("the slow parser was started"))
+    with pytest.raises(RefsyncError, match="over the limit"):
+        yamltext.parse_yaml(text, "s.yaml")
