@@ -3,6 +3,7 @@ import json
 import pytest
 
 from refsync import api
+from refsync.kinds import resolve
 
 FOUND = {"type": "integer", "description": "Found it."}
 
@@ -23,6 +24,7 @@ FOUND = {"type": "integer", "description": "Found it."}
             {"$defs": {"x": {"$id": "https://e.test/b/one", "$ref": "#/$defs/y", "$defs": {"y": FOUND}}}},
         ),
         ("#/components/schemas/x", {"components": {"schemas": {"x": FOUND}}}),
+        ("b.json", {"$id": "app://s/a.json", "$defs": {"x": FOUND | {"$id": "app://s/b.json"}}}),
     ],
 )
 def test_a_reference_is_followed(reference, rest, render, show_on_github):
@@ -69,3 +71,46 @@ def test_a_ring_of_lists_or_maps_ends(keyword, length, render, show_on_github):
     page = show_on_github(render({"properties": {"a": {"$ref": "#/$defs/s0"}}, "$defs": shapes}).text)
     assert "defined by" in page.text
     page.check_links()
+
+
+def stored(folder, name="root.json"):
+    rendered = api.render("config", str(folder / name), format="json")
+    assert rendered.warnings == []
+    return resolve(json.loads(rendered.text)).source("config")
+
+
+def test_published_addresses_lead_to_the_files_beside_it(write):
+    far = {"up": {"$ref": "../two.json"}, "whole": {"$ref": "https://e.test/s/two.json"}}
+    files = {
+        "root.json": {"$id": "https://e.test/s/root.json", "properties": {"a": {"$ref": "/s/sub/one.json"}}},
+        "sub/one.json": {"$id": "https://e.test/s/sub/one.json", "properties": far},
+        "two.json": FOUND,
+    }
+    source = stored(write({name: json.dumps(schema) for name, schema in files.items()}))
+    assert [source.find(name).description for name in ("a.up", "a.whole")] == ["Found it."] * 2
+
+
+def test_the_keywords_of_a_recent_draft_and_of_kubernetes(write):
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "properties": {
+            "moved": {"id": "sub/thing", "$ref": "two.json"},
+            "both": {"$ref": "#/$defs/x", "$dynamicRef": "#/$defs/y"},
+            "port": {"x-kubernetes-int-or-string": True},
+        },
+        "$defs": {name: {"properties": {name: FOUND}} for name in "xy"},
+    }
+    source = stored(write({"root.json": json.dumps(schema), "two.json": json.dumps(FOUND)}))
+    types = [source.find(name).type for name in ("moved", "both.x", "both.y", "port")]
+    assert types == ["integer", "integer", "integer", "string | integer"]
+
+
+def test_a_discriminator_gives_its_values_to_the_alternatives(write):
+    mapping = {"kitty": "#/$defs/Cat", "puss": "Cat", "hound": "#/$defs/Dog"}
+    schema = {
+        "oneOf": [{"$ref": "#/$defs/Cat"}, {"$ref": "#/$defs/Dog"}],
+        "discriminator": {"propertyName": "kind", "mapping": mapping},
+        "$defs": {"Cat": {"properties": {"kind": {}}}, "Dog": {"properties": {"kind": {"const": "dog"}}}},
+    }
+    source = stored(write({"root.json": json.dumps(schema)}))
+    assert [each.value for each in source.find("kind").values] == ["kitty", "puss", "dog"]

@@ -50,6 +50,14 @@ def _is_schema(document: Any) -> bool:
     return isinstance(document, dict) and not (_STRUCTURE | {"const", *_DEFINITIONS}).isdisjoint(document)
 
 
+def _lists_values(written: Any, key: str) -> bool:
+    """Or it may: a union within the union has its own mapping."""
+    match written:
+        case {"properties": dict(keys)} if isinstance(keys.get(key), dict):
+            return not keys[key].keys().isdisjoint({"const", "enum", "$ref", "anyOf"})
+    return isinstance(written, dict) and "discriminator" in written and "properties" not in written
+
+
 def _identifier(text: str) -> str:
     return re.sub(r"[^\w.-]+", "_", text).strip("_") or "shape"
 
@@ -130,6 +138,8 @@ class _Conversion:
             for keyword, value in sorted(respell(place.value).items()):
                 if self._well_formed(keyword, value, place):
                     node.update(self._keyword(keyword, value, place))
+            if "discriminator" in node:
+                self._fix_tags(node, place)
         return self._stored[key]
 
     def _keyword(self, keyword: str, value: Any, place: Place) -> dict[str, Any]:
@@ -155,6 +165,21 @@ class _Conversion:
         elif keyword == "title" and self._is_automatic(value, place):
             return {}
         return {keyword: value}
+
+    def _fix_tags(self, union: dict[str, Any], place: Place) -> None:
+        """Give each alternative the values that OpenAPI's `mapping` has for it, unless it lists its own."""
+        tag, mapping = union["discriminator"], place.value["discriminator"]
+        mapping = mapping.get("mapping") if isinstance(mapping, dict) else None
+        keyword = "oneOf" if "oneOf" in union else "anyOf"
+        if not (isinstance(mapping, dict) and isinstance(tag, str) and keyword in union):
+            return
+        for written, stored in zip(place.value[keyword], union[keyword], strict=True):
+            reference = written.get("$ref") if isinstance(written, dict) and "$ref" in stored else None
+            names = (reference, reference.rpartition("/")[2]) if reference else ()
+            values = [value for value, target in mapping.items() if target in names]
+            target = self.resolver.follow(reference, place) if reference and values else None
+            if isinstance(target, Place) and not _lists_values(target.value, tag):
+                stored.setdefault("properties", {}).setdefault(tag, {"enum": values})
 
     def _is_automatic(self, title: str, place: Place) -> bool:
         """Libraries make titles from names, and change them between releases."""

@@ -12,8 +12,6 @@ _DROPPED = frozenset(
     | {"$defs", "definitions"}
 )
 _RENAMED = {
-    "$dynamicRef": "$ref",
-    "$recursiveRef": "$ref",
     "markdownEnumDescriptions": "enumDescriptions",
     "x-enum-descriptions": "enumDescriptions",
     "x-enumDescriptions": "enumDescriptions",
@@ -50,6 +48,11 @@ def _richer(plain: Any, markdown: Any) -> Any:
 
 
 def _respell_structure(node: dict[str, Any]) -> None:
+    for keyword in ("$dynamicRef", "$recursiveRef"):
+        if keyword in node and "$ref" not in node:
+            node["$ref"] = node.pop(keyword)
+        elif keyword in node and isinstance(node.get("allOf", []), list):
+            node["allOf"] = [*node.get("allOf", []), {"$ref": node.pop(keyword)}]
     if isinstance(node.get("items"), list):
         node["prefixItems"] = node.pop("items")
         if "additionalItems" in node:
@@ -69,13 +72,15 @@ def _respell_structure(node: dict[str, Any]) -> None:
         ]
         if marked:
             node["required"] = [*node.get("required", []), *marked]
-    if isinstance(node.get("discriminator"), dict):  # its mapping repeats what the alternatives say
+    if isinstance(node.get("discriminator"), dict):  # its mapping goes into the alternatives
         node["discriminator"] = node["discriminator"].get("propertyName", "")
     if node.get("type") == "any":
         del node["type"]
     if node.get("type") in TYPES and node.get("nullable") is True:
         node["type"] = [node["type"], "null"]
         del node["nullable"]
+    if node.pop("x-kubernetes-int-or-string", None) is True and "anyOf" not in node:
+        node["type"] = ["string", "integer", *(["null"] if node.pop("nullable", None) else [])]
 
 
 def _respell_annotations(node: dict[str, Any]) -> None:

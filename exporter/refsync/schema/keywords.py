@@ -11,6 +11,8 @@ SHAPE_REF = "#/shapes/"
 REMOTE = "x-remote"
 SPELLINGS = "x-spellings"
 GROUP = "x-group"
+SEPARATOR = "x-separator"
+"""What parts the items of a variable that is not read as JSON. Empty if its form is unknown."""
 
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 
@@ -27,7 +29,8 @@ BOUNDS = frozenset(
 )
 ANNOTATIONS = frozenset(
     {"title", "description", "default", "examples", "deprecated", "deprecationMessage", "enumDescriptions"}
-    | {"readOnly", "writeOnly", "format", "contentMediaType", "contentEncoding", "discriminator", GROUP}
+    | {"readOnly", "writeOnly", "format", "contentMediaType", "contentEncoding", "discriminator"}
+    | {GROUP, SEPARATOR}
 )
 KNOWN = (STRUCTURE | BOUNDS | ANNOTATIONS).union(
     ("$ref", "type", "enum", "const", "required", "dependentRequired", "pattern", "uniqueItems"),

@@ -2,9 +2,10 @@
 
 import os
 import posixpath
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urldefrag, urljoin
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from refsync.documents import load
 from refsync.errors import RefsyncError
@@ -21,6 +22,8 @@ class Document(NamedTuple):
     path: Path | None
     base: str
     """The URI against which its root resolves references."""
+    reads_id: bool
+    """A plain `id` names a schema only up to draft 4."""
 
 
 class Place(NamedTuple):
@@ -32,29 +35,42 @@ class Place(NamedTuple):
     pointer: tuple[str, ...] = ()
 
     def child(self, value: Any, *steps: str) -> "Place":
-        return Place(value, self.document, _base_of(value, self.base), self.pointer + steps)
+        return Place(
+            value, self.document, _base_of(value, self.base, self.document.reads_id), self.pointer + steps
+        )
 
     def __str__(self) -> str:
         steps = (step.replace("~", "~0").replace("/", "~1") for step in self.pointer)
         return f"{self.document.shown}: #{''.join(f'/{step}' for step in steps)}"
 
 
-def _identifier(value: Any) -> str:
-    identifier = value.get("$id") or value.get("id") if isinstance(value, dict) else None
+def _identifier(value: Any, reads_id: bool) -> str:
+    identifier = value.get("$id") or (reads_id and value.get("id")) if isinstance(value, dict) else None
     return identifier if isinstance(identifier, str) else ""
 
 
 def _join(base: str, reference: str) -> tuple[str, str]:
-    """The address and the fragment. `urljoin` alone would lose a `urn:` base."""
+    """The address and the fragment. `urljoin` alone would lose a base whose scheme it does not know."""
     try:
         address, fragment = urldefrag(reference)
-        return (urljoin(base, address) if address else base), unquote(fragment)
+        scheme, _, rest = base.partition("://")
+        if address and rest and not urlsplit(address).scheme:
+            address = scheme + urljoin(f"http://{rest}", address).removeprefix("http")
+        return address or base, unquote(fragment)
     except ValueError:
         return reference, ""
 
 
-def _base_of(value: Any, outer: str) -> str:
-    return _join(outer, identifier)[0] if (identifier := _identifier(value)) else outer
+def _way(base: str, address: str) -> str:
+    """The relative path from one address to another on the same host, or nothing."""
+    host = re.match(r"[^/]+://[^/]*/", base)
+    if not host or not address.startswith(host[0]):
+        return ""
+    return posixpath.relpath(address[host.end() - 1 :], posixpath.dirname(base[host.end() - 1 :]))
+
+
+def _base_of(value: Any, outer: str, reads_id: bool) -> str:
+    return _join(outer, identifier)[0] if (identifier := _identifier(value, reads_id)) else outer
 
 
 class Resolver:
@@ -89,24 +105,24 @@ class Resolver:
 
     def _open(self, value: Any, shown: str, path: Path | None) -> Place:
         address = path.resolve().as_uri() if path else _NO_FILE
-        base = _base_of(value, address)
-        root = Place(value, Document(shown, path, base), base)
+        draft = value.get("$schema") if isinstance(value, dict) else None
+        reads_id = not re.search(r"draft-0[67]|draft/\d", str(draft))
+        base = _base_of(value, address, reads_id)
+        root = Place(value, Document(shown, path, base, reads_id), base)
         self._places[address, ""] = self._places[base, ""] = root
         self._unsearched.append(root)
         return root
 
     def _file(self, address: str, reference: str, start: Place) -> Place | None:
         """A file beside this document, even when an `$id` says where both are published."""
-        document = start.document
-        home = posixpath.dirname(document.base) + "/"
         written = urldefrag(reference).url if reference != address or ":" not in reference else ""
-        relative = address.removeprefix(home) if address.startswith(home) else written
-        path = document.path.parent / unquote(relative) if document.path and relative else None
-        if path and os.path.isfile(path):
-            shown = posixpath.normpath(posixpath.join(posixpath.dirname(document.shown), unquote(relative)))
-            return self._places.get((path.resolve().as_uri(), "")) or self._open(
-                load(path, shown), shown, path
-            )
+        own, root = start.document, self.root.document
+        ways = (own, _way(own.base, address)), (root, _way(root.base, address)), (own, written)
+        for document, way in ways:
+            if way and document.path and os.path.isfile(path := document.path.parent / unquote(way)):
+                shown = posixpath.normpath(posixpath.join(posixpath.dirname(document.shown), unquote(way)))
+                opened = self._places.get((path.resolve().as_uri(), ""))
+                return opened or self._open(load(path, shown), shown, path)
         if address.startswith("file:") or ":" not in address:
             raise RefsyncError(f"{start}: the reference `{reference}` leads nowhere: there is no such file.")
         return None
@@ -123,7 +139,7 @@ class Resolver:
             self._unsearched += [place.child(item, str(index)) for index, item in enumerate(value)]
         elif isinstance(value, dict):
             anchors = [
-                _identifier(value).partition("#")[2],
+                _identifier(value, place.document.reads_id).partition("#")[2],
                 value.get("$anchor"),
                 value.get("$dynamicAnchor"),
             ]
