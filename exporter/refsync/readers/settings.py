@@ -1,6 +1,6 @@
 """The variables that a settings class declares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from refsync.readers.entries import Entry
@@ -8,7 +8,7 @@ from refsync.readers.programs import Programs
 from refsync.readers.schemas import add_generated, opened, used_shapes
 from refsync.readers.spec import SourceSpec
 from refsync.schema.bundle import Bundler
-from refsync.schema.keywords import Node
+from refsync.schema.keywords import SEPARATOR, Node
 
 
 class Settings(NamedTuple):
@@ -31,7 +31,7 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
         schema: Any = opened(node, bundler.shapes)
         deprecated, reason = schema.pop("deprecated", False), schema.pop("deprecationMessage", "")
         shared = {
-            "description": schema.pop("description", ""),
+            "description": "\n\n".join([schema.pop("description", ""), *_cautions(variable)]).strip(),
             "deprecated": reason or deprecated,
             "schema": schema,
             "secret": variable["secret"],
@@ -39,6 +39,9 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
             "env_only": closed and variable["is_foreign"],
         }
         first, *others = variable["names"]
+        if first in entries and variable.get("is_part"):  # several fields take parts of its JSON
+            entries[first]["schema"] = {"allOf": [entries[first]["schema"], schema]}
+            entries[first]["required"] = entries[first].get("required") or variable["required"]
         # Where two fields read one variable, the first describes it.
         entries.setdefault(
             first, {"name": first, **shared, "required": variable["required"], "aliases": others}
@@ -48,3 +51,16 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
     shapes = used_shapes(bundler, [entry["schema"] for entry in entries.values()])
     warnings = answer["warnings"] + bundler.warnings
     return Settings(entries, shapes, answer["prefixes"], closed, answer["case_sensitive"], warnings)
+
+
+def _cautions(variable: dict[str, Any]) -> Iterator[str]:
+    """What someone who sets it would not expect."""
+    needs, resets = (", ".join(f"`{name}`" for name in variable.get(key, ())) for key in ("needs", "resets"))
+    if needs:
+        yield f"It must be set together with {needs}."
+    if resets:
+        yield f"Setting it resets {resets}: the default shown there no longer applies."
+    if separator := variable["schema"].get(SEPARATOR):
+        yield f"Separate the items with {'spaces' if separator == ' ' else f'`{separator}`'}. It is not JSON."
+    elif separator == "":
+        yield "The program parses this value itself. It is not read as JSON."

@@ -16,18 +16,8 @@ UNKNOWN: Any = object()
 
 AMBIENT_CALLS = frozenset(
     {"now", "utcnow", "today", "time", "time_ns", "monotonic", "perf_counter", "localtime", "gmtime"}
-    | {
-        "getcwd",
-        "cwd",
-        "gethostname",
-        "getfqdn",
-        "uname",
-        "getlogin",
-        "getpid",
-        "getuid",
-        "geteuid",
-        "getgid",
-    }
+    | {"getcwd", "cwd", "gethostname", "getfqdn", "uname", "getlogin"}
+    | {"getpid", "getuid", "geteuid", "getgid", "getegid"}
     | {"cpu_count", "process_cpu_count", "sched_getaffinity", "which", "mkdtemp", "mkstemp"}
     | {"urandom", "random", "randint", "getrandbits", "token_hex", "token_urlsafe", "token_bytes"}
     | {"uuid1", "uuid4", "uuid7"}

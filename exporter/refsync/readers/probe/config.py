@@ -1,4 +1,4 @@
-"""A configuration class as JSON Schema."""
+"""A configuration class or a registry of settings as JSON Schema."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, get_origin
 from .hints import Schemas, is_pydantic, unaliased
 from .loading import Unreadable, kind_of, load
 from .records import is_record
+from .registry import is_registry, registry_schema
 from .values import plain
 
 _FILE_KEYS = {
@@ -22,6 +23,8 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
     target = load(request["target"])
     if isinstance(target, (types.FunctionType, types.MethodType)):
         target = target()
+    if is_registry(target):
+        return {"schema": registry_schema(target, request["target"]), "coerces": True}
     if isinstance(target, dict):
         return {"schema": plain(target, request["target"])}
     if is_record(type(target)):
@@ -29,7 +32,7 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
     if not is_record(target) and get_origin(unaliased(target)) is None:
         raise Unreadable(
             f"`{request['target']}` is {kind_of(target)}, "
-            "not a pydantic model, a dataclass, a TypedDict or a schema"
+            "not a pydantic model, a dataclass, a TypedDict, a schema or a registry of settings"
         )
     schemas, options = Schemas("validation"), getattr(target, "model_config", {})
     return {

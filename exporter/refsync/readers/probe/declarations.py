@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from .ambient import AMBIENT_CALLS
+from .docstrings import split_fields
 
 _LIBRARIES = ("builtins", "typing", "typing_extensions", "enum", "abc", "pydantic", "pydantic_settings")
 
@@ -22,20 +23,23 @@ class Declaration(NamedTuple):
 
 
 def class_description(cls: type) -> str:
-    """Its own docstring, unless Python made one up."""
-    text = vars(cls).get("__doc__") or ""
-    made_up = not isinstance(text, str) or text.startswith(f"{cls.__name__}(") or text == "An enumeration."
-    return "" if made_up else inspect.cleandoc(text)
+    """Its own docstring, without the entries that describe its fields."""
+    return split_fields(_docstring(cls), declarations(cls))[0]
 
 
 def declarations(cls: type) -> dict[str, Declaration]:
     """By attribute. One that is declared again without a docstring keeps the one it inherits."""
     found: dict[str, Declaration] = {}
     for owner in reversed(_lineage(cls)):
-        if node := _definition(owner):
-            for name, each in declared_in(node.body, owner.__module__):
-                inherited = found.get(name, each).description
-                found[name] = each._replace(description=each.description or inherited)
+        node = _definition(owner)
+        own = dict(declared_in(node.body, owner.__module__)) if node else {}
+        listed = split_fields(_docstring(owner), {**found, **own})[1]
+        for name in {**own, **listed}:
+            inherited = found.get(name, Declaration())
+            each = own.get(name, inherited._replace(description=""))
+            found[name] = each._replace(
+                description=each.description or listed.get(name, inherited.description)
+            )
     return found
 
 
@@ -56,13 +60,26 @@ def describe_members(node: dict[str, Any], cls: Any) -> dict[str, Any]:
     ]
     if any(texts):
         node.setdefault("enumDescriptions", texts)
-    if not class_description(cls):
-        node.pop("description", None)
+    node["description"] = class_description(cls)
     return node
 
 
 def module_declarations(module: str) -> dict[str, Declaration]:
     return dict(declared_in(_tree(module).body, module))
+
+
+@cache
+def host_dependent_records(module: str) -> set[str]:
+    """The names in records such as `Setting("id", getuid())` or `{"id": Setting(getuid())}`."""
+    pairs: list[tuple[ast.expr | None, ast.expr]] = []
+    for node in ast.walk(_tree(module)):
+        if isinstance(node, ast.Call):
+            names = [*node.args[:1], *(each.value for each in node.keywords if each.arg in ("name", "key"))]
+            pairs += [(name, node) for name in names]
+        elif isinstance(node, ast.Dict):
+            entries = list(zip(node.keys, node.values))  # noqa: B905
+            pairs += entries + [(v, node) for k, v in entries if getattr(k, "value", "") in ("name", "key")]
+    return {str(k.value) for k, v in pairs if isinstance(k, ast.Constant) and _is_ambient(v, module)}
 
 
 def guarded_imports(module: str, name: str) -> list[str]:
@@ -89,6 +106,13 @@ def docstring_after(body: list[ast.stmt], index: int) -> str:
     after = body[index + 1] if index + 1 < len(body) else None
     text = after.value.value if isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant) else ""
     return inspect.cleandoc(text) if isinstance(text, str) else ""
+
+
+def _docstring(cls: type) -> str:
+    """Its own, unless Python made one up or it is a library's."""
+    text = vars(cls).get("__doc__") or ""
+    made_up = not isinstance(text, str) or text.startswith(f"{cls.__name__}(") or text == "An enumeration."
+    return "" if made_up or cls.__module__.partition(".")[0] in _LIBRARIES else inspect.cleandoc(text)
 
 
 def _comment_above(statement: ast.stmt, module: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
@@ -10,6 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from .ambient import UNKNOWN, HostNumber, HostText, made_by
 from .declarations import declarations, describe_members
+from .docstrings import split_fields
 from .records import set_fields
 from .values import drop_secret_default, plain, without_secrets
 
@@ -43,6 +45,17 @@ def encoded(value: Any) -> Any:
         return without_secrets(plain(GenerateJsonSchema().encode_default(value), ""))
     except Exception:
         return UNKNOWN
+
+
+def holding(path: Sequence[Any], node: dict[str, Any]) -> dict[str, Any]:
+    """The schema of the JSON that has `node` at this path of keys and indexes."""
+    description = node.get("description")
+    for step in reversed(path):
+        if isinstance(step, str):
+            node = {"type": "object", "properties": {step: node}, "required": [step]}
+        else:
+            node = {"type": "array", "prefixItems": [*[{}] * step, node]}
+    return {**node, "description": description}
 
 
 class _Generator(GenerateJsonSchema):
@@ -89,6 +102,8 @@ class _Generator(GenerateJsonSchema):
     def _completed(self, result: dict[str, Any], schema: Any) -> dict[str, Any]:
         cls, properties = schema.get("cls"), result.get("properties", {})
         declared = declarations(cls) if cls else {}
+        if cls and "description" in result:
+            result["description"] = split_fields(result["description"], declared)[0]
         public = getattr(cls, "model_fields", {})
         for name, field in _core_fields(schema).items():
             node = properties.get(self._wire_name(name, field))
@@ -102,6 +117,9 @@ class _Generator(GenerateJsonSchema):
             if reason and reason != "deprecated":
                 node["deprecationMessage"] = reason
             drop_secret_default(name, node)
+            alias = field.get("validation_alias") if self.by_alias and self.mode == "validation" else None
+            if isinstance(alias, list) and self._wire_name(name, field) == name and [name] not in alias:
+                _move(result, name, alias[0] if isinstance(alias[0], list) else alias)
         return result
 
     def _wire_name(self, name: str, field: Any) -> str:
@@ -109,6 +127,15 @@ class _Generator(GenerateJsonSchema):
         if isinstance(alias, list):
             alias = next((path[0] for path in alias if isinstance(path, list) and len(path) == 1), None)
         return alias if isinstance(alias, str) else name
+
+
+def _move(record: dict[str, Any], name: str, path: list[Any]) -> None:
+    """pydantic lists a field with an `AliasPath` under its own name, where it is not read."""
+    (head, *within), properties = path, record["properties"]
+    node = holding(within, properties.pop(name))
+    properties[head] = {"allOf": [properties[head], node]} if head in properties else node
+    if name in record.get("required", ()):
+        record["required"] = [head if each == name else each for each in record["required"]]
 
 
 def _core_fields(schema: Any) -> dict[str, Any]:

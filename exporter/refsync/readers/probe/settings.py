@@ -1,38 +1,46 @@
-"""The variables that a pydantic-settings class reads, by the rules of its environment source."""
+"""The variables that a pydantic-settings class reads. `lookups.py` confirms each with the class itself."""
 
 from __future__ import annotations
 
 import dataclasses
+import os
 import typing
 from collections.abc import Iterator
-from typing import Any, NamedTuple, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 from .ambient import UNKNOWN, made_by
 from .hints import is_union, unaliased
 from .legacy_settings import read_legacy
 from .loading import Unreadable, kind_of, load
+from .lookups import Path, Route, arrives, is_decoded, paths_of, separator_of
 from .values import is_secret
 
+Classes = tuple[Any, ...]
+"""A settings class, then each model on the way to a field."""
 
-class _Place(NamedTuple):
-    """Where a model stands within the settings."""
 
-    stems: list[str]
-    """What its variables start with, when it is reached through the nested delimiter."""
-    options: dict[str, Any]
-    """The config of the settings class that reads those."""
-    splits: float
-    key: str = ""
-    required: bool = True
-    chosen: dict[str, Any] = {}  # noqa: RUF012
-    outer: tuple[type, ...] = ()
-    is_read: bool = True
-    """The outermost class reads it, and not only a settings class within."""
+@dataclasses.dataclass
+class _Variable:
+    names: list[str]
+    """Empty for a field that no variable can set."""
+    setting: str
+    schema: dict[str, Any]
+    required: bool
+    secret: bool
+    is_part: bool
+    """It holds JSON, of which the field is one part."""
+    is_foreign: bool
+    """Only a settings class within the outermost one reads it."""
+    is_renamed: bool
+    is_preset: bool
+    """Its default is its section's, and not its field's."""
+    needs: list[str] = dataclasses.field(default_factory=list)
+    resets: list[str] = dataclasses.field(default_factory=list)
 
 
 def read(request: dict[str, Any]) -> dict[str, Any]:
     target = load(request["target"])
-    cls = target if isinstance(target, type) else type(target)
+    cls: Any = target if isinstance(target, type) else type(target)
     if hasattr(getattr(cls, "__config__", None), "env_prefix"):
         return read_legacy(cls)
     if not _is_settings(cls):
@@ -40,14 +48,13 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
             f"`{request['target']}` is {kind_of(target)}, not a pydantic-settings class. "
             "To find the variables that code reads directly, scan its folder."
         )
-    options, walk = dict(cls.model_config), _Walk()  # type: ignore[attr-defined]
-    variables = list(walk.variables(cls, _Place([], options, 0), own=True))
+    walk = _Walk()
     return {
-        "variables": variables,
+        "variables": [vars(each) for each in walk.variables((cls,), [], {}, own=True) if each.names],
         "$defs": walk.definitions,
         "prefixes": sorted(walk.prefixes - {""}),
-        "case_sensitive": bool(options.get("case_sensitive")),
-        "closed": options.get("extra") == "forbid",
+        "case_sensitive": bool(cls.model_config.get("case_sensitive")),
+        "closed": cls.model_config.get("extra") == "forbid",
     }
 
 
@@ -56,83 +63,139 @@ class _Walk:
         self.definitions: dict[str, Any] = {}
         self.prefixes: set[str] = set()
 
-    def variables(self, cls: Any, place: _Place, *, own: bool) -> Iterator[dict[str, Any]]:
-        """With `own`, the class reads the environment itself, under its own prefix."""
-        from .models import model_schema
+    def variables(
+        self, classes: Classes, outer: list[Route], given: dict[str, Any], *, own: bool
+    ) -> Iterator[_Variable]:
+        """Those of the last of these nested classes.
 
-        schema = model_schema(cls, "validation", by_alias=False)
-        self.definitions.update(schema.get("$defs", {}))
-        reference = schema.get("$ref") or schema.get("allOf", [{}])[0].get("$ref")
-        properties = (self.definitions[reference.rpartition("/")[2]] if reference else schema).get(
-            "properties", {}
-        )
+        `given` holds what an outer default sets. With `own`, the class also reads the environment itself.
+        """
+        cls, properties = classes[-1], self._properties(classes[-1])
         config = getattr(cls, "model_config", {})
         if own:
-            self.prefixes.add(_cased(config.get("env_prefix", ""), config))
+            self.prefixes.add(_cased(config.get("env_prefix", ""), cls))
         for name, field in _fields(cls).items():
-            spellings = _spellings(name, field, config)
-            nested = [_cased(stem + word, place.options) for stem in place.stems for word, _ in spellings]
-            direct = (
-                [_cased(_prefix(config, is_alias) + word, config) for word, is_alias in spellings]
-                if own
-                else []
+            paths = paths_of(name, field, config)
+            routes = list(_routes(cls if own else None, outer, paths))
+            if name in given:  # an argument outranks the class's own variable
+                routes = [route for route in routes if route.reader is not cls or route.name in os.environ]
+            leaves = self._leaves(classes, name, field, routes, given)
+            unreached = [leaf for leaf in leaves if not leaf.names]
+            leaves = [] if any(leaf.required for leaf in unreached) else [x for x in leaves if x.names]
+            if unreached or not leaves:
+                node = {"description": field.description, **properties.get(name, {})}
+                first, *others = self._whole(classes, name, field, node, routes, given.get(name, UNKNOWN))
+                first.required = field.is_required() and not leaves and not (own and name in given)
+                yield from (first, *others)
+            for leaf in leaves:
+                yield dataclasses.replace(leaf, setting=".".join([*map(str, paths[0][0]), leaf.setting]))
+
+    def _properties(self, cls: Any) -> dict[str, Any]:
+        from .models import model_schema
+
+        # JSON in a variable goes by aliases, but the fields are looked up here by their names.
+        self.definitions.update(model_schema(cls, "validation").get("$defs", {}))
+        schema = model_schema(cls, "validation", by_alias=False)
+        return dict(_opened(schema, schema.get("$defs", {})).get("properties", {}))
+
+    def _whole(
+        self, classes: Classes, name: str, field: Any, node: dict[str, Any], routes: list[Route], given: Any
+    ) -> Iterator[_Variable]:
+        """The variables that set a field in one piece. Names that hold it in the same way share one."""
+        from .models import encoded, holding
+
+        preset, secret = encoded(given), is_secret(name, node)
+        is_preset = preset is not UNKNOWN and preset != node.get("default")
+        node = node if preset is UNKNOWN else {**node, "default": preset}
+        if secret:
+            node.pop("default", None)
+        types = {_opened(each, self.definitions).get("type") for each in node.get("anyOf", [node])} - {"null"}
+        is_json = bool(types) and types <= {"array", "object"}
+        if is_json and routes and not is_decoded(field, routes[0].reader.model_config):
+            separator = separator_of(classes[-1], name, node.get("default"))
+            is_json, node = False, node if separator is None else {**node, "x-separator": separator}
+        ways: dict[Path, list[Route]] = {}
+        for route in sorted(routes, key=lambda route: bool(route.within)):
+            if arrives(route, as_json=is_json):
+                ways.setdefault(route.within, []).append(route)
+        key = paths_of(name, field, getattr(classes[-1], "model_config", {}))[0][0][0]
+        for within, found in (ways or {(): []}).items():
+            yield _Variable(
+                names=list(dict.fromkeys(route.name for route in found)),
+                setting=key,
+                schema=holding(within, node),
+                required=False,
+                secret=secret,
+                is_part=bool(within),
+                is_foreign=all(route.reader is not classes[0] for route in found),
+                is_renamed=key != name,
+                is_preset=is_preset,
             )
-            names = list(dict.fromkeys(nested + direct))
-            key, required = place.key + spellings[0][0], place.required and field.is_required()
-            sections = [each for each in _sections(field.annotation) if each not in (*place.outer, cls)]
-            options, splits = (place.options, place.splits - 1) if nested else (config, _splits(config))
-            delimiter = options.get("env_nested_delimiter") if splits > 0 else None
-            default = place.chosen.get(name, _default(field))
-            leaves: dict[str, dict[str, Any]] = {}
-            for section in sections:
-                # A settings class that is built as the default reads the environment too.
-                builds = _is_settings(section) and (
-                    field.default_factory is section or isinstance(default, section)
-                )
-                if delimiter or builds:
-                    stems = [each + delimiter for each in nested or direct] if delimiter else []
-                    needed = (required and len(sections) == 1) or (builds and place.required)
-                    inner = _Place(
-                        stems, options, splits, key + ".", needed, _chosen(default), (*place.outer, cls)
-                    )
-                    inner = inner._replace(is_read=place.is_read and bool(delimiter))
-                    for leaf in self.variables(section, inner, own=builds):
-                        leaves.setdefault(leaf["names"][0], leaf)
-            if leaves:
-                yield from leaves.values()
-            elif names:
-                node = _leaf_schema(properties.get(name, {}), field, place.chosen.get(name, UNKNOWN))
-                secret = is_secret(name, node)
-                if secret:
-                    node.pop("default", None)
-                needed = required and name not in place.chosen
-                yield {
-                    "names": names,
-                    "setting": key,
-                    "schema": node,
-                    "required": needed,
-                    "secret": secret,
-                    "is_foreign": not place.is_read,
-                }
+
+    def _leaves(
+        self, classes: Classes, name: str, field: Any, routes: list[Route], given: dict[str, Any]
+    ) -> list[_Variable]:
+        """The variables within a field that holds a model, or one of several."""
+        from .models import chosen_values
+
+        sections = [each for each in _sections(field.annotation) if each not in classes]
+        default = made_by(field.default_factory) if sections and field.default_factory else field.default
+        default = given.get(name, default)
+        chosen = default if isinstance(default, dict) else chosen_values(default) or {}
+        merges = len(classes) == 1 and classes[0].model_config.get("nested_model_default_partial_update")
+        found: dict[str, _Variable] = {}
+        for section in sections:
+            # A settings class that is built as the default reads the environment too.
+            own = _is_settings(section) and (field.default_factory is section or isinstance(default, section))
+            if not own and not any(route.reader.model_config.get("env_nested_delimiter") for route in routes):
+                continue
+            values = chosen if isinstance(default, (dict, section)) else {}
+            leaves = list(self.variables((*classes, section), routes, values, own=own))
+            if any(leaf.required and not leaf.names for leaf in leaves):
+                return leaves
+            if not own and (len(sections) > 1 or not field.is_required()):
+                _tie(leaves, is_merged=merges and isinstance(field.default, section), is_given=name in given)
+            for leaf in leaves:
+                first = found.setdefault("".join(leaf.names[:1]), leaf)
+                first.needs = [each for each in first.needs if each in leaf.needs]
+                if first.schema != leaf.schema:
+                    first.schema = {"anyOf": [first.schema, leaf.schema]}
+        return list(found.values())
 
 
-def _leaf_schema(node: dict[str, Any], field: Any, chosen: Any) -> dict[str, Any]:
-    from .models import encoded
+def _tie(leaves: list[_Variable], *, is_merged: bool, is_given: bool) -> None:
+    """One variable builds an optional section afresh, unless the class merges it into the default."""
+    named = [leaf for leaf in leaves if leaf.names]
+    needed = [leaf.names[0] for leaf in named if leaf.required]
+    reset = [leaf.names[0] for leaf in named if leaf.is_preset and not leaf.required]
+    # The merge goes by the fields' own names, so it loses those that have an alias.
+    kept = [
+        x.names[0] for x in named if is_merged and not x.is_renamed and (x.secret or "default" in x.schema)
+    ]
+    for leaf in named:
+        leaf.needs = [name for name in dict.fromkeys(leaf.needs + needed) if name not in kept + leaf.names]
+        leaf.resets = [name for name in dict.fromkeys(leaf.resets + reset) if name not in kept + leaf.names]
+        leaf.required, leaf.is_preset = False, leaf.is_preset and is_given
 
-    alias = field.validation_alias
-    paths = [getattr(each, "path", [each]) for each in getattr(alias, "choices", [alias])]
-    if all(len(path) > 1 for path in paths):  # the variable holds JSON, of which the field is one part
-        for step in reversed(paths[0][1:]):
-            node = {**_holding(step, node), "description": node.get("description")}
-    elif (default := encoded(chosen)) is not UNKNOWN:
-        node = {**node, "default": default}
-    return {"description": field.description, **node}
+
+def _routes(reader: Any, outer: list[Route], paths: list[tuple[Path, bool]]) -> Iterator[Route]:
+    """Each name that the nested delimiter gives a field, then each that its own settings class does."""
+    level = [path for path, _ in paths]
+    for route in outer:
+        delimiter = route.reader.model_config.get("env_nested_delimiter")
+        for head, *within in level if delimiter else ():
+            name = _cased(delimiter.join([route.name, *map(str, route.within), head]), route.reader)
+            yield Route(route.reader, name, (*route.levels, level), tuple(within))
+    for (head, *within), is_alias in paths if reader else ():
+        target = reader.model_config.get("env_prefix_target", "variable")
+        has_prefix = target in ("all", "alias" if is_alias else "variable")
+        prefix = reader.model_config.get("env_prefix", "") if has_prefix else ""
+        yield Route(reader, _cased(prefix + head, reader), (level,), tuple(within))
 
 
-def _holding(step: str | int, node: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(step, str):
-        return {"type": "object", "properties": {step: node}, "required": [step]}
-    return {"type": "array", "prefixItems": [*[{}] * step, node]}
+def _opened(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    reference = node.get("$ref") or node.get("allOf", [{}])[0].get("$ref")
+    return dict(definitions[reference.rpartition("/")[2]]) if reference else node
 
 
 def _is_settings(cls: type) -> bool:
@@ -148,26 +211,8 @@ def _fields(cls: Any) -> dict[str, Any]:
     return {f.name: FieldInfo.from_annotated_attribute(hints[f.name], f) for f in dataclasses.fields(cls)}
 
 
-def _spellings(name: str, field: Any, config: dict[str, Any]) -> list[tuple[str, bool]]:
-    """The words that name a field, in the order they are tried, and whether each is an alias."""
-    alias = field.validation_alias if config.get("validate_by_alias", True) else None
-    choices = getattr(alias, "choices", [alias] if alias else [])
-    words = [(getattr(choice, "path", [choice])[0], True) for choice in choices]
-    by_name = config.get("populate_by_name") or config.get("validate_by_name")
-    return [*words, (name, False)] if by_name or not words else words
-
-
-def _prefix(config: dict[str, Any], is_alias: bool) -> str:
-    applies = config.get("env_prefix_target", "variable") in ("all", "alias" if is_alias else "variable")
-    return str(config.get("env_prefix", "")) if applies else ""
-
-
-def _cased(name: str, config: dict[str, Any]) -> str:
-    return name if config.get("case_sensitive") else name.upper()
-
-
-def _splits(config: dict[str, Any]) -> float:
-    return config.get("env_nested_max_split") or float("inf")
+def _cased(name: str, reader: Any) -> str:
+    return name if reader.model_config.get("case_sensitive") else name.upper()
 
 
 def _sections(annotation: Any) -> list[type]:
@@ -180,17 +225,3 @@ def _sections(annotation: Any) -> list[type]:
     is_model = hasattr(annotation, "model_fields") and not annotation.__pydantic_root_model__
     is_class = isinstance(annotation, type) and get_origin(annotation) is None
     return [annotation] if is_class and (is_model or dataclasses.is_dataclass(annotation)) else []
-
-
-def _default(field: Any) -> Any:
-    return (
-        made_by(field.default_factory)
-        if field.default_factory and _sections(field.annotation)
-        else field.default
-    )
-
-
-def _chosen(default: Any) -> dict[str, Any]:
-    from .models import chosen_values
-
-    return default if isinstance(default, dict) else chosen_values(default) or {}

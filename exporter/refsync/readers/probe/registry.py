@@ -1,0 +1,103 @@
+"""A list or a mapping of records that each have a name, a default and a help text, as JSON Schema."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Collection, Mapping, Set
+from typing import Any
+
+from .ambient import UNKNOWN
+from .declarations import class_description, declarations, host_dependent_records
+from .hints import Schemas
+from .loading import Unreadable, importable, kind_of
+from .values import shown_default
+
+# What a record may call each fact.
+_NAME = ("name", "key")
+_DEFAULT = ("default", "default_value")
+_HELP = ("help", "help_text", "description", "desc", "doc")
+_GROUP = ("section", "group", "category")
+_ALSO_SET_BY = {"Command line": ("cli", "flags"), "Environment variable": ("env_var", "envvar", "env")}
+_SCHEMA_PARTS = {"properties", "patternProperties", "additionalProperties", "items", "$defs", "definitions"}
+
+
+def is_registry(value: Any) -> bool:
+    if isinstance(value, Mapping):
+        return not value.keys() <= _SCHEMA_PARTS and all(map(_is_setting, value.values()))
+    return isinstance(value, Collection) and any(map(_is_setting, value))
+
+
+def registry_schema(registry: Any, target: str) -> dict[str, Any]:
+    """A dotted name is a key within a section, unless the section is itself a setting."""
+    settings, module = _by_name(registry, target), importable(target.rpartition(":")[0])
+    schemas, root = Schemas("validation"), {"type": "object", "properties": {}}
+    for name, record in settings.items():
+        *sections, key = steps = name.split(".")
+        if not all(steps) or any(".".join(steps[:end]) in settings for end in range(1, len(steps))):
+            sections, key = [], name
+        holder: dict[str, Any] = root
+        for section in sections:
+            holder = holder["properties"].setdefault(section, {"type": "object", "properties": {}})
+        holder["properties"][key] = _schema(record, _default(name, record, module), schemas)
+        if _get(record, "required") is True:
+            holder.setdefault("required", []).append(key)
+    return {**root, "$defs": schemas.definitions}
+
+
+def _is_setting(record: Any) -> bool:
+    return _get(record, *_DEFAULT) is not UNKNOWN or bool(_text(record, *_HELP))
+
+
+def _by_name(registry: Any, target: str) -> dict[str, Any]:
+    if isinstance(registry, Mapping):
+        return {str(getattr(name, "value", name)): record for name, record in registry.items()}
+    settings = {}
+    for number, record in enumerate(registry, 1):
+        if not (name := _text(record, *_NAME)):
+            raise Unreadable(f"item {number} of `{target}` is {kind_of(record)} that has no `name`")
+        settings[name] = record
+    return dict(sorted(settings.items())) if isinstance(registry, Set) else settings
+
+
+def _default(name: str, record: Any, module: str) -> Any:
+    if isinstance(record, type):
+        of_this_host = any(each.ambient for key, each in declarations(record).items() if key in _DEFAULT)
+    else:
+        of_this_host = any(name in host_dependent_records(m) for m in (module, type(record).__module__))
+    # A registry words a default for its docs where the value itself would mislead.
+    if of_this_host or _text(record, "default_doc"):
+        return UNKNOWN
+    return shown_default(name.rpartition(".")[2], _get(record, *_DEFAULT))
+
+
+def _schema(record: Any, default: Any, schemas: Schemas) -> dict[str, Any]:
+    stated = schemas.of(_get(record, "type") or Any)
+    node = stated or ({} if default is None else schemas.of(type(default)))
+    if default is not UNKNOWN:
+        node["default"] = default
+    if isinstance(choices := shown_default("choices", _get(record, "choices")), list) and choices:
+        node["enum"] = choices
+    paragraphs = [_text(record, *_HELP) or (class_description(record) if isinstance(record, type) else "")]
+    if worded := _text(record, "default_doc"):
+        paragraphs.append(f"Default: {worded}")
+    for label, keys in _ALSO_SET_BY.items():
+        names = _get(record, *keys)
+        if names and isinstance(names, (str, list, tuple)):
+            listed = [names] if isinstance(names, str) else names
+            paragraphs.append(f"{label}: {', '.join(f'`{each}`' for each in listed)}")
+    deprecated = _text(record, "deprecated") or _get(record, "deprecated") is True
+    described = {"description": "\n\n".join(paragraphs).strip(), "x-group": _text(record, *_GROUP)}
+    return {**node, **described, "deprecated": deprecated}
+
+
+def _get(record: Any, *keys: str) -> Any:
+    """The first of these that a dict or an object has, or UNKNOWN."""
+    found = (
+        record.get(k, UNKNOWN) if isinstance(record, Mapping) else getattr(record, k, UNKNOWN) for k in keys
+    )
+    return next((value for value in found if value is not UNKNOWN), UNKNOWN)
+
+
+def _text(record: Any, *keys: str) -> str:
+    texts = (_get(record, key) for key in keys)
+    return next((inspect.cleandoc(text) for text in texts if text and isinstance(text, str)), "")
