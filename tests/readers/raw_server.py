@@ -23,6 +23,8 @@ def tools(cursor):
     names = ["b", "a", "c"]
     if "sampling" in state["capabilities"] and "picky" in QUIRKS:
         names.append("ask")
+    if "io.modelcontextprotocol/ui" in state["capabilities"].get("extensions", {}) and "apps" in QUIRKS:
+        names.append("app")
     if "late" in QUIRKS:
         names += ["late"] * (state["lists"] > 1)
         if state["lists"] == 1:
@@ -36,7 +38,7 @@ def tools(cursor):
 
 
 def answer(method, params):
-    capabilities = {"tools": {}, "resources": {}}
+    capabilities = {} if "offers-nothing" in QUIRKS else {"tools": {}, "resources": {}}
     if "modern" in QUIRKS:
         meta = params.get("_meta", {})
         if meta.get(META + "protocolVersion") != MODERN:
@@ -53,6 +55,8 @@ def answer(method, params):
         return {"result": {"protocolVersion": "2024-11-05", "capabilities": capabilities}}
     if method == "tools/list" and "broken" in QUIRKS:
         return {"error": {"code": -32603, "message": "the database is down"}}
+    if "cursor" in params and QUIRKS & {"fails-later", "refuses-cursor"}:
+        return {"error": {"code": -32603 if "fails-later" in QUIRKS else -32602, "message": "no second page"}}
     if method == "tools/list":
         return {"result": tools(params.get("cursor"))}
     return {"error": {"code": -32601, "message": "no such method"}}
@@ -84,7 +88,8 @@ def main():
                 say(id=message["id"], method="roots/list")
                 assert json.loads(sys.stdin.readline())["result"] == {"roots": []}
             say(id=message["id"], **answer(message["method"], message.get("params", {})))
-    time.sleep(60 * ("stubborn" in QUIRKS))
+    time.sleep(60 if "stubborn" in QUIRKS else 0.3 * ("tidy" in QUIRKS))
+    Path("cleaned-up").touch()
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import random
 import socket
@@ -106,6 +107,10 @@ def test_http_gives_what_stdio_gives(over_stdio, module_project):
         ("picky", "a ask b c"),
         ("modern picky", "a ask b c"),
         ("modern paged", "a b c"),
+        ("apps", "a app b c"),
+        ("modern apps", "a app b c"),
+        ("offers-nothing", "a b c"),
+        ("ends-with-empty-cursor refuses-cursor", "a b c"),
     ],
 )
 def test_quirks_of_the_protocol(project, raw_server, quirks, names):
@@ -140,6 +145,34 @@ def test_a_bad_server_gives_a_short_error_and_is_gone(
         assert eventually(lambda: all(map(is_gone, json.loads((project.root / "pids").read_text()))))
 
 
+@pytest.mark.parametrize("quirks", ["paged fails-later", "offers-nothing broken"])
+def test_an_error_within_a_list_is_an_error_and_the_server_still_cleans_up(project, raw_server, quirks):
+    with pytest.raises(RefsyncError, match="refused `tools/list`"):
+        project.read("mcp", command=raw_server("tidy", *quirks.split()))
+    assert (project.root / "cleaned-up").exists()
+
+
+def test_a_server_may_exit_by_itself(project, raw_server):
+    project.read("mcp", command=raw_server("tidy"))
+    assert (project.root / "cleaned-up").exists()
+
+
+@pytest.mark.parametrize(
+    "stderr",
+    [
+        "Error: no token\n" + "    at load (node:internal:1:1)\n" * 20 + "Node.js v20",
+        "panic: no token\n\ngoroutine 1 [running]:\n" + "main.load(0x1)\n\t/src/main.go:1 +0x1\n" * 20,
+        "thread 'main' panicked at main.rs:1:1:\nno token\n" + "   1: app::load\n" * 20,
+        "Traceback:\n" + '  File "a.py", line 1\n    load()\n' * 20 + "KeyError: no token",
+    ],
+    ids=["node", "go", "rust", "python"],
+)
+def test_the_cause_of_a_crash_is_shown(project, stderr):
+    project.write({"log": "starting\n" + stderr})
+    with pytest.raises(RefsyncError, match="no token"):
+        project.read("mcp", command=["sh", "-c", "cat log >&2; exit 1"])
+
+
 def test_a_server_that_outlives_its_input_is_ended(project, raw_server, eventually, is_gone):
     project.read("mcp", command=raw_server("stubborn"))
     assert eventually(lambda: all(map(is_gone, json.loads((project.root / "pids").read_text()))))
@@ -168,12 +201,19 @@ class Stateless(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
 
-@pytest.fixture
-def stateless():
-    with HTTPServer(("127.0.0.1", 0), Stateless) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+@contextlib.contextmanager
+def serving(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        server.sessions = 0
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture
+def stateless():
+    with serving(Stateless) as url:
+        yield url
 
 
 def test_a_stateless_server_behind_a_token(project, stateless, monkeypatch):
@@ -187,6 +227,40 @@ def test_a_stateless_server_behind_a_token(project, stateless, monkeypatch):
     assert list(project.entries("mcp", **keys)) == ["größe"]
     with pytest.raises(RefsyncError, match="redirects to http://localhost"):
         project.read("mcp", **keys | {"url": stateless + "/moved"})
+
+
+class Unsteady(BaseHTTPRequestHandler):
+    """Forgets its first session, and cuts each list's stream short."""
+
+    def reply(self, status, body="", kind="text/event-stream"):
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Mcp-Session-Id", str(self.server.sessions))
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        result = {"protocolVersion": "2024-10-07", "capabilities": {"tools": {}}, "tools": [{"name": "a"}]}
+        self.server.held = json.dumps({"jsonrpc": "2.0", "id": request.get("id"), "result": result})
+        if request["method"] == "initialize" and "Mcp-Session-Id" not in self.headers:
+            self.server.sessions += 1
+            self.reply(200, f"\ufeffdata: {self.server.held}\r\r")
+        elif self.path == "/forgetful" or self.headers["Mcp-Session-Id"] == "1":
+            self.reply(404, kind="text/plain")
+        elif self.headers["MCP-Protocol-Version"] == "2024-10-07":
+            self.reply(200, f"id: first\nretry: 10\ndata:\n\nid: cut\ndata: {self.server.held[:20]}")
+
+    def do_GET(self):
+        if self.headers["Last-Event-ID"] == "first":
+            self.reply(200, f"id: cut\ndata: {self.server.held}\n\n")
+
+
+def test_a_session_is_started_again_and_a_stream_resumed(project):
+    with serving(Unsteady) as url:
+        assert list(project.entries("mcp", url=url + "/mcp")) == ["a"]
+        with pytest.raises(RefsyncError, match="keeps ending its session"):
+            project.read("mcp", url=url + "/forgetful")
 
 
 def test_an_http_server_that_is_silent_or_absent(project):
@@ -277,3 +351,41 @@ def test_a_secret_default_of_a_tool_is_left_out():
     source = describe({"tools": [{"name": "t", "inputSchema": schema}]}, "the server").source
     assert "hunter2" not in json.dumps(source)
     assert source["entries"][0]["input"]["properties"]["token"]["default"] == "word"
+
+
+def test_no_tools_is_a_warning():
+    assert describe({"tools": []}, "the server").warnings == ["the server lists no tools"]
+
+
+@pytest.mark.parametrize(
+    ("tags", "groups"),
+    [
+        ([["toolset:issues", "read", "jira"], ["toolset:pages", "wiki"], []], ["issues", "pages", None]),
+        ([["app", "files", "read"], ["app", "mail", "write"]], ["files", "mail"]),
+        ([["files", "slow"], ["mail"]], [None, None]),
+    ],
+)
+def test_tags_give_groups_where_that_is_evident(project, tags, groups):
+    tools = [
+        {"name": name, "_meta": {"fastmcp": {"tags": own}}} for name, own in zip("cba", tags, strict=False)
+    ]
+    source = project.valid(describe({"tools": tools}, "the server").source)
+    entries = source["entries"][::-1]
+    assert source["order"] == [tool["name"] for tool in tools]
+    assert [entry.get("group") for entry in entries] == groups
+    assert entries[0]["tags"] == entries[0]["meta"]["fastmcp"]["tags"] == sorted(tags[0])
+
+
+def test_an_args_entry_describes_a_parameter_that_has_no_text():
+    schema = {"properties": {"b": {"type": "string"}, "a": {"description": "Its own."}}}
+    tool = {"name": "t", "description": "Finds.\n\nArgs:\n    b: What.\n    a: More.", "inputSchema": schema}
+    (entry,) = describe({"tools": [tool]}, "the server").source["entries"]
+    assert entry["description"] == "Finds.\n\nArgs:\n    a: More."
+    assert [node["description"] for node in entry["input"]["properties"].values()] == ["What.", "Its own."]
+
+
+def test_a_folder_with_a_bad_file_or_none(project):
+    with pytest.raises(RefsyncError, match="snaps: this folder holds no saved tools"):
+        project.write({"snaps/README.md": ""}).read("mcp", file="snaps")
+    with pytest.raises(RefsyncError, match=r"snaps/b\.snap:1:1: not valid JSON"):
+        project.write({"snaps/a.json": json.dumps(TOOL), "snaps/b.snap": "?"}).read("mcp", file="snaps")

@@ -13,12 +13,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from refsync.documents import MAX_BYTES
 from refsync.errors import RefsyncError
+from refsync.limits import MAX_BYTES
 
-_GRACE_SECONDS = 0.1
+_EXIT_SECONDS, _GRACE_SECONDS = 2, 0.5
 _TAIL_BYTES, _TAIL_LINES, _TAIL_WIDTH = 1_000_000, 8, 200
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f]")
+_STACK_FRAME = re.compile(r'\s+at |\s+File "|\t')
+_CAUSE = re.compile(r"\b(\w*(Error|Exception)|error|ERROR|panic|panicked|(?i:fatal))\b")
 
 
 class Child:
@@ -78,6 +80,12 @@ class Child:
         self._watcher.join()
         return self._process.returncode == 0 and not self._stopped_for
 
+    def finish(self) -> None:
+        """End its input, and let it clean up and exit by itself before it is stopped."""
+        self.close_input()
+        self._ended.wait(_EXIT_SECONDS)
+        self.stop()
+
     def stop(self) -> None:
         if not self._ended.is_set():
             family = _descendants(self._process.pid)
@@ -93,9 +101,8 @@ class Child:
         status = self._process.returncode
         ending = f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
         message = f"{self.shown} {problem or (self._stopped_for or ending) + when}"
-        lines = _COLOUR.sub("", self.stderr).splitlines()
-        tail = [f"\n  {line[:_TAIL_WIDTH]}" for line in lines if line.strip()][-_TAIL_LINES:]
-        return RefsyncError(message + (f"\nThe end of its stderr:{''.join(tail)}" if tail else ""))
+        shown = "".join(f"\n  {line[:_TAIL_WIDTH]}" for line in _cause_and_end(self.stderr))
+        return RefsyncError(message + (f"\nThe end of its stderr:{shown}" if shown else ""))
 
     def _keep_stderr(self, chunk: bytes) -> None:
         self._stderr = (self._stderr + chunk)[-_TAIL_BYTES:]
@@ -128,6 +135,18 @@ class Child:
         for pid in [-self._process.pid, *family]:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.kill(pid, signal.SIGKILL if force else signal.SIGTERM)
+
+
+def _cause_and_end(stderr: str) -> list[str]:
+    """Python prints the cause below its stack frames. Node, Go, Rust and Java print it above them."""
+    lines = [line for line in _COLOUR.sub("", stderr).splitlines() if line.strip()]
+    if len(lines) <= _TAIL_LINES:
+        return lines
+    lines = [line for line in lines if not _STACK_FRAME.match(line)] or lines
+    causes = [index for index, line in enumerate(lines) if line[0] != " " and _CAUSE.search(line)]
+    if not causes or causes[-1] >= len(lines) - _TAIL_LINES:
+        return lines[-_TAIL_LINES:]
+    return [*lines[causes[-1] : causes[-1] + 3], "…", *lines[4 - _TAIL_LINES :]]
 
 
 def _thread(job: Callable[..., None], *arguments: object) -> threading.Thread:

@@ -1,8 +1,7 @@
 """An MCP server's tools, prompts and resources. Only lists are asked for: no tool is ever called."""
 
-from refsync.documents import load
 from refsync.readers.mcp.descriptors import describe
-from refsync.readers.mcp.saved import saved_listing
+from refsync.readers.mcp.saved import read_saved
 from refsync.readers.mcp.session import list_server
 from refsync.readers.mcp.stdio import Stdio
 from refsync.readers.programs import Programs
@@ -11,7 +10,7 @@ from refsync.readers.spec import Reading, SourceSpec, Subject
 
 def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     if spec.file:
-        return describe(saved_listing(load(subject.root / spec.file, spec.file), spec.file), spec.file)
+        return describe(read_saved(subject.root / spec.file, spec.file), spec.file)
     if spec.url:
         from refsync.readers.mcp.http import Http, is_local  # loads ssl
 

@@ -5,12 +5,16 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.readers.entries import Entry, by_name, compact, dedent, stored_entries
+from refsync.readers.probe.docstrings import split_fields
 from refsync.readers.schemas import add_generated, opened, used_shapes
 from refsync.readers.spec import Reading
 from refsync.schema.bundle import Bundler
 from refsync.schema.keywords import Node
 
 Descriptor = dict[str, Any]
+
+_GROUP_TAG = re.compile(r"(?:toolset|group|category)[:=/](.+)")
+_ACCESS_TAGS = {"read", "write", "readonly", "read-only", "read_only", "destructive"}
 
 
 def describe(listing: dict[str, Any], shown: str) -> Reading:
@@ -32,17 +36,19 @@ def describe(listing: dict[str, Any], shown: str) -> Reading:
     described = listed("tools", "name")
     # By name, so that the names of shapes do not depend on the order of the server's list.
     tools = {name: compact(_tool(described[name], bundler)) for name in sorted(described)}
+    if not tools:
+        bundler.warnings.append(f"{shown} lists no tools")
     schemas = [tool[key] for tool in tools.values() for key in ("input", "output") if key in tool]
     source = {
         "kind": "mcp",
-        **stored_entries(tools[name] for name in described),
+        **stored_entries(_grouped([tools[name] for name in described])),
         "instructions": _text(listing, "instructions"),
         "prompts": by_name(map(_prompt, listed("prompts", "name").values())),
         "resources": resources("resources", "uri"),
         "templates": resources("resourceTemplates", "uriTemplate"),
         "shapes": used_shapes(bundler, schemas),
     }
-    return Reading(compact(source), warnings=bundler.warnings)
+    return Reading(compact(source), warnings=[*listing.get("warnings", ()), *bundler.warnings])
 
 
 def _protocol_keys(record: dict[str, Any]) -> Descriptor:
@@ -58,20 +64,55 @@ def _text(record: Descriptor, key: str) -> str:
     return dedent(record[key]) if isinstance(record.get(key), str) else ""
 
 
+def _mapping(record: Descriptor, key: str) -> Descriptor:
+    return record[key] if isinstance(record.get(key), dict) else {}
+
+
 def _named(record: Descriptor) -> Entry:
     return {key: _text(record, key) for key in ("name", "title", "description")}
 
 
 def _tool(tool: Descriptor, bundler: Bundler) -> Entry:
-    hints = _protocol_keys(tool["annotations"]) if isinstance(tool.get("annotations"), dict) else {}
-    entry = _named(tool)
+    hints, meta = (
+        _protocol_keys(_mapping(tool, "annotations")),
+        _mapping(tool, "_meta") or _mapping(tool, "meta"),
+    )
+    tagged = [tool, meta, _mapping(meta, "fastmcp"), _mapping(meta, "_fastmcp")]
+    tags: list[Any] = next((each["tags"] for each in tagged if isinstance(each.get("tags"), list)), [])
+    tags.sort(key=str)  # also within `meta`: FastMCP keeps them in a set
+    entry, parameters = _named(tool), _schema(tool, "inputSchema", bundler)
     return entry | {
+        "description": _without_arguments(entry["description"], parameters),
         "title": entry["title"] or _text(hints, "title"),
         "deprecated": tool.get("deprecated") is True,
         "annotations": {key: hints[key] for key in sorted(hints) if key != "title"},
-        "input": _schema(tool, "inputSchema", bundler),
+        "meta": meta,
+        "tags": [tag for tag in tags if tag and isinstance(tag, str)],
+        "input": parameters,
         "output": _schema(tool, "outputSchema", bundler),
     }
+
+
+def _without_arguments(description: str, schema: Node | None) -> str:
+    """Its `Args:` entries move to the parameters that nothing else describes."""
+    parameters = schema.get("properties", {}) if isinstance(schema, dict) else {}
+    bare = [name for name, node in parameters.items() if isinstance(node, dict) and "description" not in node]
+    rest, described = split_fields(description, bare)
+    for name, text in described.items():
+        parameters[name]["description"] = text
+    return rest
+
+
+def _grouped(tools: list[Entry]) -> list[Entry]:
+    """A tag such as `toolset:issues` names a group. So do plain tags, if they give no tool two."""
+    tags = [tool.get("tags", []) for tool in tools]
+    groups = [[match[1] for tag in own if (match := _GROUP_TAG.fullmatch(tag))] for own in tags]
+    if not any(groups):
+        everywhere = {tag for own in tags[:1] for tag in own if all(tag in other for other in tags)}
+        groups = [[tag for tag in own if tag not in everywhere | _ACCESS_TAGS] for own in tags]
+        if any(len(own) > 1 for own in groups):
+            return tools
+    return [tool | {"group": own[0]} if own else tool for tool, own in zip(tools, groups, strict=True)]
 
 
 def _schema(tool: Descriptor, key: str, bundler: Bundler) -> Node | None:

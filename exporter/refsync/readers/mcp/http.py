@@ -1,20 +1,21 @@
 """MCP over streamable HTTP."""
 
 import contextlib
-import io
 import json
 import os
 import re
 import time
 from collections.abc import Iterator, Mapping
-from http.client import HTTPException
+from http.client import HTTPException, IncompleteRead
 from typing import Any, Self
 from urllib.parse import urljoin, urlsplit
 from urllib.request import HTTPErrorProcessor, ProxyHandler, Request, build_opener
 
-from refsync.documents import MAX_BYTES
+from sseclient import SSEClient
+
 from refsync.errors import RefsyncError
-from refsync.readers.mcp.session import STATELESS_REVISION, Message, messages_in
+from refsync.limits import MAX_BYTES
+from refsync.readers.mcp.session import NO_SUCH_METHOD, STATELESS_REVISION, Message, SessionEnded, messages_in
 
 _HINTS = {
     401: " It needs credentials: see the source's `headers`.",
@@ -65,7 +66,7 @@ class Http:
             self._open("POST", message).close()
 
     def exchange(self, request: Message) -> Iterator[Message]:
-        asked = f"`{request['method']}`"
+        asked, had_session = f"`{request['method']}`", "Mcp-Session-Id" in self._headers
         with self._reporting(asked), self._open("POST", request) as response:
             if session := response.headers.get("Mcp-Session-Id"):
                 self._headers["Mcp-Session-Id"] = session
@@ -75,7 +76,12 @@ class Http:
             if response.headers.get_content_type() == "text/event-stream":
                 yield from self._events(response)
             else:
-                for message in messages_in(b"".join(self._chunks(response))):
+                messages = messages_in(b"".join(self._chunks(response)))
+                is_gone = response.status == 404 and not any(map(_lacks_method, messages))
+                if is_gone and had_session:
+                    del self._headers["Mcp-Session-Id"]
+                    raise SessionEnded(f"{self._shown} keeps ending its session: it {status}")
+                for message in messages:
                     # A request that is refused before it is read is refused without its id.
                     yield message | {"id": request["id"]} if "error" in message else message
         if response.status == 400:
@@ -85,8 +91,12 @@ class Http:
     def failure(self, problem: str) -> RefsyncError:
         return RefsyncError(f"{self._shown} {problem}")
 
-    def _open(self, verb: str, message: Message | None, redirects: int = 3) -> Any:
-        headers = self._headers | ({"MCP-Protocol-Version": self.revision} if self.revision else {})
+    def _open(
+        self, verb: str, message: Message | None, more: Mapping[str, str] = {}, redirects: int = 3
+    ) -> Any:
+        headers = {**self._headers, **more}
+        if self.revision:
+            headers["MCP-Protocol-Version"] = self.revision
         if message and "method" in message and self.revision == STATELESS_REVISION:
             headers["Mcp-Method"] = message["method"]
         body = json.dumps(message).encode() if message else None
@@ -102,17 +112,24 @@ class Http:
                 f"redirects to {moved.partition('?')[0]}. If that is the server, use its address."
             )
         self._url = moved
-        return self._open(verb, message, redirects - 1)
+        return self._open(verb, message, more, redirects - 1)
 
     def _events(self, response: Any) -> Iterator[Message]:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        pending = ""
-        for chunk in self._chunks(response):
-            # Latin-1 keeps the bytes as they are, whichever character a chunk ends in.
-            *events, pending = (pending + newlines.decode(chunk.decode("latin-1"))).split("\n\n")
-            for event in events:
-                data = [line[5:] for line in event.split("\n") if line.startswith("data:")]
-                yield from messages_in("\n".join(data).encode("latin-1"))
+        """A stream that ends early is resumed after its last whole event, if the server numbers them."""
+        last_id, pause = "", 1.0
+        while response.headers.get_content_type() == "text/event-stream":
+            with response, contextlib.suppress(ConnectionError, IncompleteRead):
+                for event in SSEClient(self._chunks(response)).events():
+                    messages = messages_in(event.data.encode())
+                    if event.id and (messages or not event.data):
+                        last_id = event.id
+                    pause = int(event.retry) / 1000 if event.retry else pause
+                    yield from messages
+            if not last_id:
+                return
+            time.sleep(min(pause, self._time_left()))
+            response = self._open("GET", None, {"Last-Event-ID": last_id})
+        response.close()
 
     def _chunks(self, response: Any) -> Iterator[bytes]:
         while self._time_left() and (chunk := response.read1(1 << 20)):
@@ -140,6 +157,10 @@ class Http:
             raise self.failure(
                 f"did not answer {asked}: {getattr(cause, 'strerror', None) or cause}"
             ) from None
+
+
+def _lacks_method(message: Message) -> bool:
+    return isinstance(error := message.get("error"), dict) and error.get("code") == NO_SUCH_METHOD
 
 
 def _expanded(header: str, value: str) -> str:

@@ -1,13 +1,31 @@
 """A listing that someone saved, in whichever wrapping their tool gave it."""
 
+import posixpath
+from pathlib import Path
 from typing import Any
 
+from refsync.documents import load
 from refsync.errors import RefsyncError
 
 _LISTS = ("tools", "prompts", "resources", "resourceTemplates", "resource_templates")
 
 
-def saved_listing(value: Any, shown: str) -> dict[str, Any]:
+def read_saved(path: Path, shown: str) -> dict[str, Any]:
+    """A file, or all that the `.json` and `.snap` files of a folder list."""
+    if not path.is_dir():
+        return _listing(load(path, shown), shown)
+    listing: dict[str, Any] = {}
+    for file in sorted(path.iterdir(), key=lambda file: (file.stem, file.name)):
+        if file.suffix in (".json", ".snap") and not file.name.startswith("."):
+            name = posixpath.join(shown, file.name)
+            for key, part in _listing(load(file, name), name).items():
+                listing[key] = listing.get(key, []) + part if key in _LISTS else part
+    if not listing:
+        raise RefsyncError(f"{shown}: this folder holds no saved tools: no `.json` or `.snap` file")
+    return listing
+
+
+def _listing(value: Any, shown: str) -> dict[str, Any]:
     """Takes a result, a JSON-RPC reply, a tool, or a list of any of them."""
     listing: dict[str, Any] = {}
     for part in value if isinstance(value, list) else [value]:

@@ -1,5 +1,7 @@
 """The conversation with a live server, in any revision of the protocol."""
 
+import contextlib
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any, Protocol
@@ -15,8 +17,8 @@ STATELESS_REVISION = "2026-07-28"
 MAX_PAGES = 10_000
 
 _CLIENT = {"name": "refsync", "version": __version__}
-# Servers hide the tools that a client could not use, so this one claims everything.
-_CAPABILITIES = {
+# Servers hide the tools that a client could not use, so this one claims all that the protocol defines.
+_CAPABILITIES: Message = {
     "roots": {"listChanged": True},
     "sampling": {"context": {}, "tools": {}},
     "elicitation": {"form": {}, "url": {}},
@@ -25,6 +27,7 @@ _CAPABILITIES = {
         "cancel": {},
         "requests": {"sampling": {"createMessage": {}}, "elicitation": {"create": {}}},
     },
+    "extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}},
 }
 _LISTS = (
     ("prompts", "prompts/list", "prompts"),
@@ -33,7 +36,7 @@ _LISTS = (
     ("tools", "tools/list", "tools"),
 )
 _ANSWERS: dict[str, Message] = {"ping": {}, "roots/list": {"roots": []}}
-_NO_SUCH_METHOD = -32601
+NO_SUCH_METHOD, _BAD_PARAMETER = -32601, -32602
 _MOST_ROUNDS = 3
 
 
@@ -47,6 +50,10 @@ class Transport(Protocol):
         """Deliver a request and yield what arrives. Raises rather than ends."""
 
     def failure(self, problem: str) -> RefsyncError: ...
+
+
+class SessionEnded(RefsyncError):
+    """The server has forgotten the session, and a new one may succeed."""
 
 
 class _Refusal(Exception):
@@ -68,19 +75,27 @@ def messages_in(data: bytes) -> list[Message]:
 
 
 def list_server(transport: Transport) -> dict[str, Any]:
-    """The server's instructions and each of its lists, whole."""
+    """The server's instructions and each of its lists, whole, with `warnings` about those left out."""
+    for _ in range(_MOST_ROUNDS - 1):
+        with contextlib.suppress(SessionEnded):
+            return _list_in_one_session(transport)
+    return _list_in_one_session(transport)
+
+
+def _list_in_one_session(transport: Transport) -> dict[str, Any]:
+    transport.revision = None
     session = _Session(transport)
     try:
         greeting = session.open()
         offered = greeting.get("capabilities")
         offered = offered if isinstance(offered, dict) else {}
-        listing = {"instructions": greeting.get("instructions")}
+        listing = {"instructions": greeting.get("instructions"), "warnings": session.warnings}
         # A server may register tools only after the handshake, and says so while it is being listed.
         for _ in range(_MOST_ROUNDS):
             session.changed = False
             for capability, method, key in _LISTS:
                 if capability in offered or not offered:
-                    listing[key] = session.whole_list(method, key, promised=capability in offered)
+                    listing[key] = session.whole_list(method, key, needed=capability in (*offered, "tools"))
             if not session.changed:
                 break
     except _Refusal as refusal:
@@ -92,6 +107,7 @@ class _Session:
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
         self.changed = False
+        self.warnings: list[str] = []
         self._ids = count(1)
         self._meta: Message = {}
 
@@ -111,23 +127,25 @@ class _Session:
     def _shake_hands(self, revision: str) -> Message:
         offer = {"protocolVersion": revision, "capabilities": _CAPABILITIES, "clientInfo": _CLIENT}
         greeting = self._ask("initialize", offer)
-        agreed = greeting.get("protocolVersion")
-        self.transport.revision = agreed if agreed in HANDSHAKE_REVISIONS else revision
+        # Lists are the same in every revision so far, so one that is not known here is taken too.
+        agreed = str(greeting.get("protocolVersion"))
+        self.transport.revision = agreed if re.fullmatch(r"[0-9-]+", agreed) else revision
         self.transport.send({"jsonrpc": "2.0", "method": "notifications/initialized"})
         return greeting
 
     def _discover(self) -> Message:
         self.transport.revision = STATELESS_REVISION
         capabilities = {key: value for key, value in _CAPABILITIES.items() if key != "tasks"}
+        capabilities["extensions"] = capabilities["extensions"] | {"io.modelcontextprotocol/tasks": {}}
         meta = {
             "protocolVersion": STATELESS_REVISION,
             "clientInfo": _CLIENT,
-            "clientCapabilities": capabilities | {"extensions": {"io.modelcontextprotocol/tasks": {}}},
+            "clientCapabilities": capabilities,
         }
         self._meta = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
         return self._ask("server/discover", {})
 
-    def whole_list(self, method: str, key: str, *, promised: bool) -> list[Any]:
+    def whole_list(self, method: str, key: str, *, needed: bool) -> list[Any]:
         items: list[Any] = []
         cursors: set[str] = set()
         params: Message = {}
@@ -135,11 +153,14 @@ class _Session:
             try:
                 page = self._ask(method, params)
             except _Refusal as refusal:
-                is_absent = not cursors and (not promised or refusal.error.get("code") == _NO_SUCH_METHOD)
-                if is_absent or params.get("cursor") == "":
+                code = refusal.error.get("code")
+                if code == (_BAD_PARAMETER if cursors else NO_SUCH_METHOD) and not params.get("cursor"):
                     return items
-                raise
-            if not isinstance(page.get(key) or [], list):
+                if needed or cursors:
+                    raise
+                self.warnings.append(f"the server {refusal}. Its `{key}` are left out.")
+                return items
+            if page.get("resultType", "complete") != "complete" or not isinstance(page.get(key) or [], list):
                 raise self.transport.failure(f"answered `{method}` without a list of `{key}`")
             items += page.get(key) or []
             cursor = page.get("nextCursor")
@@ -170,6 +191,6 @@ class _Session:
         method = str(message["method"])
         self.changed |= method.endswith("/list_changed")
         if "id" in message:
-            refusal = {"error": {"code": _NO_SUCH_METHOD, "message": "refsync only lists"}}
+            refusal = {"error": {"code": NO_SUCH_METHOD, "message": "refsync only lists"}}
             answer = {"result": _ANSWERS[method]} if method in _ANSWERS else refusal
             self.transport.send({"jsonrpc": "2.0", "id": message["id"], **answer})

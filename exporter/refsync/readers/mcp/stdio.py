@@ -21,8 +21,7 @@ class Stdio:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._child.close_input()
-        self._child.stop()
+        self._child.finish()
 
     @property
     def warnings(self) -> list[str]:
@@ -46,4 +45,5 @@ class Stdio:
         raise self._child.failure(f" before it answered `{request['method']}`{noise}")
 
     def failure(self, problem: str) -> RefsyncError:
+        self._child.finish()
         return self._child.failure(problem=problem)
