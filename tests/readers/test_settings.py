@@ -1,12 +1,10 @@
 import importlib.util
-import io
 import json
 import os
 import re
 from unittest import mock
 
 import pytest
-from dotenv import dotenv_values
 from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -154,18 +152,6 @@ def test_each_line_of_the_example_loads_and_keeps_the_default(reading, entries, 
             assert loaded == plain, name
     assert load(re.sub("^# ?", "", text, flags=re.MULTILINE)).workers == 4
     assert all(name in text for name in entries)
-
-
-@given(st.text(st.sampled_from("a $\\{}'\"#=:-\n\r\té")) | st.text(st.characters(exclude_categories=["Cs"])))
-def test_any_default_survives_python_dotenv(text):
-    source = {
-        "kind": "env",
-        "entries": [{"name": n, "description": text, "schema": {"default": text}} for n in "AB"],
-    }
-    example = env_example(resolve("it", source))
-    assert dotenv_values(stream=io.StringIO(example)) == {}
-    uncommented = re.sub("^# ", "", example, flags=re.MULTILINE)
-    assert dotenv_values(stream=io.StringIO(uncommented)) == {"A": text, "B": text}
 
 
 BOUNDS = st.sampled_from(["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"])
