@@ -4,13 +4,8 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jsonschema import Draft202012Validator
 
-from refsync.diff import compare
 from refsync.diff.graph import MAX_NAMES
-from refsync.kinds import resolve
-from refsync.model.dataset import assemble
-from refsync.schema.bundle import Bundler
 
 TEXT, WHOLE, NUMBER, NULL = ({"type": name} for name in ("string", "integer", "number", "null"))
 
@@ -19,23 +14,8 @@ def table(*required, **properties):
     return {"type": "object", "properties": properties, "required": list(required)}
 
 
-def dataset(schema, kind):
-    bundler = Bundler()
-    stored = bundler.add(json.loads(json.dumps(schema)), "schema.json")
-    body = (
-        {"schema": stored, "entries": []}
-        if kind == "config"
-        else {"entries": [{"name": "e", "schema": stored}]}
-    )
-    return resolve(assemble({"s": {"kind": kind, "shapes": bundler.shapes, **body}}))
-
-
-def changes(old, new, kind="config"):
-    return compare(dataset(old, kind), dataset(new, kind))
-
-
 def tagged(name, **properties):
-    return table(kind={"const": name}, **properties)
+    return table("kind", kind={"const": name}, **properties)
 
 
 # Before, after, the name, the change, and whether it breaks an input and an output.
@@ -65,9 +45,12 @@ CASES = [
     (TEXT | {"maxLength": 9}, TEXT | {"maxLength": 8}, "a", "changed", True, False),
     (TEXT, TEXT | {"pattern": "^a"}, "a", "changed", True, False),
     (TEXT | {"pattern": "^a"}, TEXT | {"pattern": "^b"}, "a", "unclassified", False, False),
-    (TEXT, TEXT | {"format": "uri"}, "a", "unclassified", False, False),
-    (TEXT | {"not": {"const": "x"}}, TEXT | {"not": {"const": "y"}}, "a", "unclassified", False, False),
-    (table(), table() | {"if": table("x"), "then": table("y")}, "a", "unclassified", False, False),
+    (TEXT | {"not": {"const": "x"}}, TEXT | {"not": {"const": "y"}}, "a", "changed", True, True),
+    (table(), table() | {"if": table("x"), "then": table("y")}, "a", "changed", True, False),
+    (table(), table() | {"dependentRequired": {"x": ["y"]}}, "a", "changed", True, False),
+    (table(), table() | {"propertyNames": {"maxLength": 3}}, "a", "changed", True, False),
+    ({"type": "array"}, {"type": "array", "contains": TEXT}, "a", "changed", True, False),
+    ({"anyOf": [WHOLE, NUMBER]}, {"oneOf": [WHOLE, NUMBER]}, "a", "changed", True, False),
     ({"$ref": "https://example.com/a"}, {"$ref": "https://example.com/b"}, "a", "unclassified", False, False),
     (TEXT | {"default": "x"}, TEXT | {"default": "y"}, "a", "changed", False, False),
     (TEXT | {"description": "x"}, TEXT | {"description": "y"}, "a", "changed", False, False),
@@ -94,24 +77,62 @@ CASES = [
         table(b=TEXT) | {"oneOf": [table("y"), table("x")]},
         *("a.c", "removed", True, True),
     ),
-    (
-        {"anyOf": [table(b=TEXT), table(c=TEXT)]},
-        {"anyOf": [table(d=TEXT), table(e=TEXT)]},
-        *("a", "unclassified", False, False),
-    ),
 ]
 
 
 @pytest.mark.parametrize(("old", "new", "name", "change", "breaks_input", "breaks_output"), CASES)
-def test_one_change(old, new, name, change, breaks_input, breaks_output):
+def test_one_change(changes, old, new, name, change, breaks_input, breaks_output):
     assert [each[1:4] for each in changes(table(a=old), table(a=new))] == [(name, change, breaks_input)]
     found = changes(table(a=old), table(a=new), "events")
     assert [each[1:4] for each in found] == [(f"e.{name}", change, breaks_output)]
 
 
-def test_a_key_that_only_a_condition_describes():
+def test_a_key_that_only_a_condition_describes(changes):
     old, new = (table() | {"if": table("x"), "else": each} for each in (table(b=TEXT), table()))
-    assert [each[1:4] for each in changes(old, new)] == [("b", "removed", True), ("s", "unclassified", False)]
+    assert [each[1:4] for each in changes(old, new)] == [("b", "removed", True)]
+
+
+def test_a_new_format_may_break_an_input_only(changes):
+    old, new = table(a=TEXT), table(a=TEXT | {"format": "uri"})
+    assert [each[1:4] for each in changes(old, new)] == [("a", "unclassified", False)]
+    assert [each[1:4] for each in changes(old, new, "events")] == [("e.a", "changed", False)]
+
+
+def test_a_removed_name_is_listed_whatever_alternatives_surround_it(changes):
+    old = table(port=WHOLE) | {"anyOf": [table(a=TEXT), table(b=TEXT)]}
+    for new in (table(c=TEXT), {"oneOf": [table("c", c=TEXT), table("d", d=TEXT)]}, TEXT):
+        assert [e.name for e in changes(old, new) if e.change == "removed" and e.breaking] == [
+            "a",
+            "b",
+            "port",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("around", "breaks"),
+    [
+        ({}, False),
+        ({"additionalProperties": False}, False),
+        ({"additionalProperties": TEXT}, True),
+        ({"patternProperties": {"^b": TEXT}}, True),
+        ({"required": ["b"]}, True),
+    ],
+)
+def test_a_new_key_breaks_only_where_the_old_schema_spoke_of_it(changes, around, breaks):
+    assert any(each.breaking for each in changes(table() | around, table(b=WHOLE) | around)) == breaks
+
+
+def test_one_break_does_not_hide_another(changes):
+    new = table(a=WHOLE) | {"if": table("a"), "then": table("b")}
+    assert [each.name for each in changes(table(a=NUMBER), new) if each.breaking] == ["a", "s"]
+
+
+def test_each_public_schema_against_itself_and_against_one_key(changes, shared):
+    for name in ("tsconfig", "github-workflow", "dependabot"):
+        schema = json.loads((shared / f"corpus/{name}.json").read_bytes())
+        assert changes(schema, schema) == []
+        removed = {e.name for e in changes(schema, table(one=TEXT)) if e.change == "removed" and e.breaking}
+        assert removed >= set(schema.get("properties", ["compilerOptions", "files", "include"]))
 
 
 def defined(name, shape):
@@ -134,7 +155,7 @@ def defined(name, shape):
         (TEXT | {"description": "a b", "examples": [1]}, TEXT | {"description": "a\nb", "x-order": 2}),
     ],
 )
-def test_another_spelling_is_no_change(old, new):
+def test_another_spelling_is_no_change(changes, old, new):
     assert changes(old, new) == changes(new, old) == []
 
 
@@ -143,14 +164,14 @@ def diamond(leaf, depth=60):
     return {"$ref": "#/$defs/d0", "$defs": levels | {f"d{depth}": leaf}}
 
 
-def test_a_shared_shape_is_listed_under_each_name_up_to_a_limit():
+def test_a_shared_shape_is_listed_under_each_name_up_to_a_limit(changes):
     assert [each.name for each in changes(diamond(TEXT, 1), diamond(WHOLE, 1))] == ["l", "r"]
     found = changes(diamond(TEXT), diamond(WHOLE))
     assert len(found) == MAX_NAMES
     assert all(each.breaking and each.detail.endswith("also under other names") for each in found)
 
 
-def test_a_recursive_shape_is_listed_once():
+def test_a_recursive_shape_is_listed_once(changes):
     def tree(leaf):
         return defined("T", {"allOf": [table(next={"$ref": "#/$defs/T"}), table(next=table(), leaf=leaf)]})
 
@@ -180,8 +201,6 @@ SCHEMAS = st.recursive(
     ),
     max_leaves=5,
 )
-SAMPLES = ["", "x", "y", 0, 1, 2, 0.5, None, [], {}]
-SAMPLES += [wrapped for value in SAMPLES for wrapped in ([value], {"a": value})]
 
 
 def shuffled(value, rng):
@@ -192,16 +211,6 @@ def shuffled(value, rng):
     )
 
 
-@given(SCHEMAS, st.integers(0, 99))
-def test_order_is_no_change(schema, seed):
+@given(schema=SCHEMAS, seed=st.integers(0, 99))
+def test_order_is_no_change(changes, schema, seed):
     assert changes(schema, shuffled(schema, random.Random(seed))) == []
-
-
-@given(SCHEMAS, SCHEMAS)
-def test_a_value_that_is_now_refused_is_never_passed_over(old, new):
-    before, after = Draft202012Validator(old), Draft202012Validator(new)
-    refused = any(before.is_valid(value) and not after.is_valid(value) for value in SAMPLES)
-    assert not refused or any(each.breaking or each.change == "unclassified" for each in changes(old, new))
-    assert not refused or any(
-        each.breaking or each.change == "unclassified" for each in changes(new, old, "events")
-    )

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
+from refsync.diff.formulas import digest
 from refsync.markdown.inline import literal
 from refsync.model.items import Item
 from refsync.model.names import Name
@@ -26,13 +28,38 @@ class Change(NamedTuple):
     """Plain text, with values and names between backticks."""
 
 
+class Accepted(Change):
+    """A break that the project lets pass, so `breaking` is false."""
+
+    reason = ""
+
+    @staticmethod
+    def of(change: Change, reason: str) -> "Accepted":
+        accepted = Accepted(*change._replace(breaking=False))
+        accepted.reason = " ".join(reason.split())
+        return accepted
+
+
+class Answer(IntEnum):
+    """In this order, `min` means "and", and `max` means "or"."""
+
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+NO, MAYBE, YES = Answer
+
+
 class Difference(NamedTuple):
     """A change, before it is known whether users give this thing or receive it."""
 
     change: Verb
     detail: str = ""
-    breaks_input: bool = False
-    breaks_output: bool = False
+    narrows: Answer = NO
+    """Whether it breaks users who give the value."""
+    widens: Answer = NO
+    """Whether it breaks users who receive the value."""
     name: Name = Name()
     """From the thing that was compared."""
     newly_read: bool = False
@@ -41,23 +68,23 @@ class Difference(NamedTuple):
     def under(self, outer: Name) -> "Difference":
         return self._replace(name=Name(outer.steps + self.name.steps))
 
-    def breaks(self, flow: Flow) -> bool:
-        return {"in": self.breaks_input, "out": self.breaks_output}.get(flow, False)
+    def breaks(self, flow: Flow) -> Answer:
+        return {"in": self.narrows, "out": self.widens}.get(flow, NO)
 
 
-REMOVED = Difference("removed", "", True, True)
+REMOVED = Difference("removed", "", YES, YES)
 
 
 def added(*, required: bool = False) -> Difference:
-    return Difference("added", "required" if required else "", breaks_input=required)
+    return Difference("added", "required" if required else "", narrows=YES if required else NO)
 
 
 def narrowed(detail: str, *, newly_read: bool = False) -> Difference:
-    return Difference("changed", detail, breaks_input=True, newly_read=newly_read)
+    return Difference("changed", detail, narrows=YES, newly_read=newly_read)
 
 
 def widened(detail: str, *, newly_read: bool = False) -> Difference:
-    return Difference("changed", detail, breaks_output=True, newly_read=newly_read)
+    return Difference("changed", detail, widens=YES, newly_read=newly_read)
 
 
 def requirement(old: bool, new: bool) -> Iterator[Difference]:
@@ -76,9 +103,16 @@ def shown(value: Any) -> str:
 
 
 def listed(values: Iterable[Any]) -> str:
+    values = list(values)
     words = sorted(map(shown, values))
     more = len(words) - _MAX_VALUES
-    return ", ".join(words[:_MAX_VALUES]) + (f" and {more} more" if more > 0 else "")
+    text = ", ".join(words[:_MAX_VALUES]) + (f" and {more} more" if more > 0 else "")
+    return marked(text, sorted(map(identity, values))) if more > 0 or "…" in text else text
+
+
+def marked(words: str, facts: object) -> str:
+    """Words that could be said of several changes, with a mark by which an accepted one is told apart."""
+    return f"{words} [{digest(facts)[:8]}]"
 
 
 def transition(what: str, old: Any, new: Any) -> str:

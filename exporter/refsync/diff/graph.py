@@ -1,121 +1,153 @@
-"""Compares each pair of shapes once, however many names lead to it, and then names what differs."""
+"""Compares each pair of schemas once, however many names lead to it, and then names what differs."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
-from refsync.diff.changes import Difference, Flow, remarks
-from refsync.diff.forms import Forms, Key, key_of
-from refsync.diff.pairs import Inner, compare_pair
+from refsync.diff.changes import NO, YES, Answer, Difference, Flow, identity, remarks
+from refsync.diff.claims import Side
+from refsync.diff.meaning import Meaning
+from refsync.diff.pairs import Inner, Pair
+from refsync.diff.solver import Solver
 from refsync.model.contents import Contents
 from refsync.model.names import Name
-from refsync.schema.keywords import Node
+from refsync.schema.keywords import ANNOTATIONS, Node
 from refsync.schema.shape import Shape
 
 MAX_NAMES = 20
 """A change to a shared shape is listed under this many of its names, the shortest first."""
 
+_ONLY_A_USE = ANNOTATIONS - {"format"} | {"$ref", "allOf"}
+
 
 @dataclass(eq=False)
-class _Pair:
-    differences: list[Difference] = field(default_factory=list)
-    remarks: list[Difference] = field(default_factory=list)
-    inner: list[tuple[Name, "_Pair"]] = field(default_factory=list)
-    conditions: list[tuple[str, "_Pair"]] = field(default_factory=list)
-    outer: list["_Pair"] = field(default_factory=list)
+class _Compared:
+    pair: Pair
+    differences: list[Difference]
+    inner: list[tuple[Inner, "_Compared"]] = field(default_factory=list)
+    outer: list["_Compared"] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class _Visit:
+    """A pair under one of its names."""
+
+    name: Name
+    compared: _Compared
+    flow: Flow
+    above: "_Visit | None" = None
+    through: Inner | None = None
+
+    def path(self) -> Iterator["_Visit"]:
+        visit: _Visit | None = self
+        while visit:
+            yield visit
+            visit = visit.above
+
+    @cached_property
+    def reach(self) -> tuple[Answer, Answer]:
+        return self.above.compared.pair.reach(self.through) if self.above and self.through else (YES, YES)
 
 
 class Schemas:
     """The schemas of one source, before and after."""
 
     def __init__(self, old: Mapping[str, Node], new: Mapping[str, Node]) -> None:
-        self._old, self._new = Forms(old), Forms(new)
-        self._tops: dict[Flow, _Pair] = {}
-        self._pairs: dict[tuple[Key, Key], _Pair] = {}
-        self._links: dict[tuple[int, int], tuple[Inner, _Pair, list[Difference]]] = {}
-        """By the identity of two nodes, which it keeps alive."""
-        self._waiting: deque[tuple[_Pair, Shape, Shape]] = deque()
+        solver = Solver()
+        self._old, self._new = (Side(Contents([]), Meaning(shapes), solver, {}) for shapes in (old, new))
+        self._inner = cache(self._compare_inner)
+        self._known: dict[tuple[object, object], _Compared] = {}
+        self._all: list[_Compared] = []
+        self._tops: list[_Visit] = []
 
     def add(self, name: Name, old: Contents, new: Contents, flow: Flow) -> None:
-        before, after = (
-            {"allOf": [each.shapes[0].parts[0] if each.shapes[0].parts else not each.shapes[0].never]}
-            if each.shapes
-            else {"type": "object"}
-            for each in (old, new)
-        )
-        top = self._tops.setdefault(flow, _Pair())
-        said = len(top.remarks)
-        self.link(top, Inner(name, before, after))
-        del top.remarks[said:]  # the item has them
+        """An item without a schema counts as an object without fields."""
+        if old.shapes or new.shapes:
+            old, new = (
+                each if each.shapes else Contents([Shape({"type": "object"}, {})]) for each in (old, new)
+            )
+            self._tops.append(_Visit(name, self._compare(old, new), flow))
 
     def differences(self) -> Iterator[tuple[Difference, Flow]]:
-        pairs = [*self._tops.values(), *self.finish()]
-        differing = _with_outer(pair for pair in pairs if pair.differences)
-        for pair in pairs:
-            keywords = [keyword for keyword, inner in pair.conditions if inner in differing]
-            pair.differences += [Difference("unclassified", f"its `{each}` changed") for each in keywords]
-        noted = _with_outer(pair for pair in pairs if pair.differences or pair.remarks)
-        for flow, top in self._tops.items():
-            yield from ((difference, flow) for difference in _named(top, noted))
+        for outer in self._all:  # grows as it goes
+            for inner in outer.pair.inner:
+                compared, said = self._inner(inner.old, inner.new)
+                outer.inner.append((inner, compared))
+                compared.outer.append(outer)
+                if said and not inner.is_part:
+                    outer.differences += (each.under(inner.name) for each in said)
+        differing = _closure((each for each in self._all if each.differences), upward=True)
+        visits, cut_short = _visits(self._tops, differing)
+        for visit in visits:
+            for difference in filter(None, (_in_place(each, visit) for each in visit.compared.differences)):
+                more = "also under other names" if visit.compared in cut_short else ""
+                detail = "; ".join(filter(None, [difference.detail, more]))
+                yield difference.under(visit.name)._replace(detail=detail), visit.flow
 
-    def link(self, outer: _Pair, inner: Inner) -> None:
-        nodes = id(inner.old), id(inner.new)
-        if nodes not in self._links:
-            old, new = self._old.shape(inner.old), self._new.shape(inner.new)
-            key = key_of(old), key_of(new)
-            if key not in self._pairs:
-                self._pairs[key] = _Pair()
-                self._waiting.append((self._pairs[key], old, new))
-            self._links[nodes] = inner, self._pairs[key], list(remarks(old, new))
-        _, pair, said = self._links[nodes]
-        pair.outer.append(outer)
-        if inner.condition:
-            outer.conditions.append((inner.condition, pair))
-        else:
-            outer.inner.append((inner.name, pair))
-            outer.remarks += [each._replace(name=inner.name) for each in said]
+    def _compare_inner(self, old: Contents, new: Contents) -> tuple[_Compared, list[Difference]]:
+        said = remarks(_most_described(old), _most_described(new)) if old.shapes and new.shapes else ()
+        return self._compare(old, new), list(said)
 
-    def finish(self) -> Iterable[_Pair]:
-        while self._waiting:
-            pair, old, new = self._waiting.popleft()
-            for found in compare_pair(old, new, self._old, self._new):
-                if isinstance(found, Inner):
-                    self.link(pair, found)
-                else:
-                    pair.differences.append(found)
-        return self._pairs.values()
+    def _compare(self, old: Contents, new: Contents) -> _Compared:
+        key = _identity(old), _identity(new)
+        if key not in self._known:
+            pair = Pair(replace(self._old, contents=old), replace(self._new, contents=new))
+            self._known[key] = _Compared(pair, list(pair.differences()))
+            self._all.append(self._known[key])
+        return self._known[key]
 
 
-def _with_outer(pairs: Iterable[_Pair]) -> set[_Pair]:
-    stack = list(pairs)
+def _identity(contents: Contents) -> object:
+    """Equal for all references to one shape, whatever each says about it."""
+    return frozenset(
+        (shape.never, *(id(part) for part in shape.parts if not _ONLY_A_USE.issuperset(part)))
+        for shape in contents.shapes
+    )
+
+
+def _most_described(contents: Contents) -> Shape:
+    """One of a key's schemas, whatever the order of the alternatives that give them."""
+    if len(contents.shapes) == 1:
+        return contents.shapes[0]
+    return max(contents.shapes, key=lambda s: (bool(s.deprecated), identity(s.default), s.description))
+
+
+def _closure(start: Iterable[_Compared], upward: bool) -> set[_Compared]:
+    stack = list(start)
     found = set(stack)
     while stack:
-        fresh = set(stack.pop().outer) - found
+        each = stack.pop()
+        fresh = set(each.outer if upward else (inner for _, inner in each.inner)) - found
         found |= fresh
         stack += fresh
     return found
 
 
-def _named(top: _Pair, noted: set[_Pair]) -> Iterator[Difference]:
-    visits: list[tuple[Name, _Pair, frozenset[_Pair]]] = [(Name(), top, frozenset())]
-    counts: Counter[_Pair] = Counter()
-    cut_short: list[_Pair] = []
-    for name, pair, above in visits:  # grows as it goes
-        path = above | {pair}
-        for step, inner in dict.fromkeys(pair.inner):
-            if inner in noted and inner not in path:
-                counts[inner] += 1
-                if counts[inner] <= MAX_NAMES:
-                    visits.append((Name(name.steps + step.steps), inner, path))
+def _visits(tops: list[_Visit], differing: set[_Compared]) -> tuple[list[_Visit], set[_Compared]]:
+    """Each name of each pair that differs, and the pairs that have too many to list."""
+    visits, cut_short = list(tops), []
+    counts: Counter[tuple[_Compared, Flow]] = Counter()
+    for visit in visits:  # grows as it goes
+        path = {each.compared for each in visit.path()}
+        for inner, compared in visit.compared.inner:
+            if compared not in differing or compared in path:
+                continue
+            below = _Visit(Name(visit.name.steps + inner.name.steps), compared, visit.flow, visit, inner)
+            if not inner.is_part or any(below.reach):
+                counts[compared, visit.flow] += 1
+                if counts[compared, visit.flow] <= MAX_NAMES:
+                    visits.append(below)
                 else:
-                    cut_short.append(inner)
-    partial = set(cut_short)
-    for pair in cut_short:  # grows as it goes
-        fresh = {inner for _, inner in pair.inner} - partial
-        partial |= fresh
-        cut_short += fresh
-    for name, pair, _ in visits:
-        for difference in pair.differences + pair.remarks:
-            more = "also under other names" if pair in partial else ""
-            detail = "; ".join(filter(None, [difference.detail, more]))
-            yield difference.under(name)._replace(detail=detail)
+                    cut_short.append(compared)
+    return visits, _closure(cut_short, upward=False)
+
+
+def _in_place(difference: Difference, visit: _Visit) -> Difference | None:
+    """The schemas around a value may make a change to it pointless. A name that has gone always counts."""
+    if difference.change == "removed" or not (difference.narrows or difference.widens):
+        return difference
+    narrows = difference.narrows if all(each.reach[0] for each in visit.path()) else NO
+    widens = difference.widens if all(each.reach[1] for each in visit.path()) else NO
+    is_left = narrows or widens or difference.change == "added"
+    return difference._replace(narrows=narrows, widens=widens) if is_left else None

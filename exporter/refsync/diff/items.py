@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from refsync.diff.changes import REMOVED, Difference, Flow, added, spellings, transition
+from refsync.diff.changes import NO, REMOVED, YES, Difference, Flow, added, spellings, transition
 from refsync.diff.commands import HIDDEN, compare_command
 from refsync.diff.facts import compare_data, compare_facts, compare_hints
 from refsync.diff.graph import Schemas
@@ -28,7 +28,7 @@ def compare_items(old: Source, new: Source) -> Found:
         return
     if isinstance(old, EventSource) and isinstance(new, EventSource) and old.tag != new.tag:
         detail = transition("tag", old.tag or MISSING, new.tag or MISSING)
-        yield Difference("changed", detail, breaks_output=bool(old.tag)), flow
+        yield Difference("changed", detail, widens=YES if old.tag else NO), flow
     only_set = {Name().word(name) for name in new.sets} if isinstance(new, EnvSource) else set()
     schemas = Schemas(old.shapes, new.shapes)
     for each, way in _pair(old.root, new.root, flow, schemas):

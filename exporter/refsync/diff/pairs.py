@@ -1,145 +1,222 @@
-"""An old shape beside a new one: how they differ, and which shapes inside them to compare next."""
+"""An old schema beside a new one: how they differ, and which schemas inside them to compare next.
 
-from collections.abc import Iterator
+Nothing is passed over. A document that one side accepts and the other refuses does so through a name that
+came or went, a claim, or a pair inside. Whatever those leave unexplained is listed too.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from refsync.diff import limits
-from refsync.diff.changes import REMOVED, Difference, added, narrowed, requirement, widened
-from refsync.diff.forms import FAMILIES, Forms, families
-from refsync.diff.matching import match, tag
-from refsync.model.names import Name
-from refsync.schema.keywords import REMOTE, Node
+from refsync.diff.changes import MAYBE, NO, REMOVED, YES, Answer, Difference, added, marked
+from refsync.diff.claims import Claim, Side, claims, is_tagged_union
+from refsync.diff.containers import keys_in
+from refsync.diff.formulas import (
+    FALSE,
+    TRUE,
+    Formula,
+    also_allowing,
+    every,
+    implies,
+    keys,
+    negate,
+    others,
+    some,
+    tests_in,
+)
+from refsync.model.contents import Contents
+from refsync.model.names import Name, Step
 from refsync.schema.shape import Shape
-from refsync.schema.typenames import type_name
 
-# No rule says which way a change inside these goes.
-_CONDITIONS = ("if", "then", "else", "not", "contains", "propertyNames", "contentSchema")
-_UNRULED = (REMOTE, "format", "dependentRequired", "minContains", "maxContains")
+Place = Callable[[Formula], Formula]
+"""Turns a formula about an inner value into one about the value around it."""
 
 
 class Inner(NamedTuple):
     name: Name
     """What it adds to the outer name."""
-    old: Node | None
-    new: Node | None
-    condition: str = ""
-    """The keyword, if the two are conditions rather than values."""
+    old: Contents
+    new: Contents
+    """Either is empty if there can be no such value on that side. Then only names are compared."""
+    is_part: bool = False
+    """It leaves out some alternatives, and so tells more exactly what the whole would blur."""
 
 
-Found = Iterator[Difference | Inner]
+class Pair:
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old, self._new, self._possible = old, new, old.solver.possible
+        self._had, self._has = old.members(), new.members()
+        self._gone = {s.text for s in self._had if s.kind == "key" and s.text not in new.contents.named}
+        self._come = {s.text for s in self._has if s.kind == "key" and s not in self._had}
+        self._is_comparable = bool(old.contents.shapes and new.contents.shapes)
+        self.inner = [*self._members(), *self._parts()]
 
-
-def compare_pair(old: Shape, new: Shape, old_forms: Forms, new_forms: Forms) -> Found:
-    before, after = _by_family(old_forms.of(old)), _by_family(new_forms.of(new))
-    if before.keys() != after.keys():
-        detail = f"type was `{type_name(old)}`, is now `{type_name(new)}`"
-        yield Difference(
-            "changed", detail, bool(before.keys() - after.keys()), bool(after.keys() - before.keys())
-        )
-    for family in (name for name in before if name in after):
-        if family not in ("array", "object"):
-            yield from limits.scalars(before[family], after[family], family)
-            if len(before[family]) == len(after[family]) == 1 and family != "null":
-                yield from _unruled(before[family][0], after[family][0])
-            continue
-        matching = match(before[family], after[family], old_forms, new_forms)
-        for a, b in matching.pairs:
-            if a.values is not None or b.values is not None:
-                yield from limits.scalars([a], [b], family)
-            yield from limits.limits(a, b, family)
-            yield from (_object if family == "object" else _array)(a, b)
-            yield from _unruled(a, b)
-        if matching.certain:
-            yield from (narrowed(f"can no longer be {_form_name(form)}") for form in matching.dropped)
-            yield from (widened(f"can now be {_form_name(form)}") for form in matching.gained)
-        elif matching.dropped or matching.gained:
-            yield Difference("unclassified", f"its {family} alternatives changed")
-
-
-def _by_family(forms: list[Shape]) -> dict[str, list[Shape]]:
-    allowed = [(form, families(form)) for form in forms]
-    groups = {name: [form for form, names in allowed if name in names] for name in FAMILIES}
-    return {name: group for name, group in groups.items() if group}
-
-
-def _form_name(form: Shape) -> str:
-    if tag(form) or not form.properties:
-        return f"the form with {tag(form)}" if tag(form) else f"`{type_name(form)}`"
-    return "the form with " + ", ".join(f"`{name}`" for name in sorted(form.required or form.properties)[:4])
-
-
-def _object(old: Shape, new: Shape) -> Found:
-    before, after, was_required, is_required = old.properties, new.properties, old.required, new.required
-    had, has = _conditional_keys(old), _conditional_keys(new)
-    for key in sorted((had.keys() | has.keys()) - before.keys() - after.keys()):
-        if key not in had or key not in has:
-            yield (REMOVED if key in had else added()).under(Name().key(key))
-        elif len(had[key]) == len(has[key]) == 1:
-            yield Inner(Name().key(key), had[key][0], has[key][0])
-    for key in sorted(before.keys() | after.keys() | was_required | is_required):
-        name = Name().key(key)
-        if key in before and key not in after:
-            moved = key in has
-            yield (
-                Difference("unclassified", "now depends on a condition", name=name)
-                if moved
-                else REMOVED.under(name)
+    def differences(self) -> Iterator[Difference]:
+        differs = self._is_comparable and self._old.formula != self._new.formula
+        found = list(self._judged()) if differs else []
+        required = {each.name.last: each for each in found if each.name}
+        for key in self._gone:
+            is_kept = self._new.contents.child(key) and not any(
+                self._shows(self._old.formula, self._new.formula)
             )
-        elif key in after and key not in before:
-            yield added(required=key in is_required and key not in was_required).under(name)
-        else:
-            yield from (each.under(name) for each in requirement(key in was_required, key in is_required))
-            yield Inner(name, before.get(key), after.get(key))
-    if (old.additional is False) != (new.additional is False):
-        # In an output, other keys are like added fields, which break nothing.
-        closed = new.additional is False
-        was_map = isinstance(old.additional, dict) and bool(old.additional)
-        detail = "other keys are no longer allowed" if closed else "other keys are now allowed"
-        yield Difference("changed", detail, closed, closed and was_map)
-    elif old.additional or new.additional:
-        yield Inner(Name().any_key(), old.additional, new.additional)
-    if old.patterns.keys() != new.patterns.keys():
-        yield Difference("unclassified", "the patterns of its keys changed")
-    yield from (
-        Inner(Name().any_key(), node, new.patterns[p])
-        for p, node in old.patterns.items()
-        if p in new.patterns
-    )
+            moved = Difference("removed", "the rule for other keys still covers it")
+            yield (moved if is_kept else REMOVED).under(Name().key(key))
+        for key in self._come if self._old.contents.shapes else ():
+            needed = required[key].narrows if key in required else NO
+            yield added(required=bool(needed))._replace(narrows=needed).under(Name().key(key))
+        yield from (
+            e
+            for e in found
+            if not e.name or (e.name.last not in self._gone and e.name.last not in self._come)
+        )
+
+    def reach(self, inner: Inner) -> tuple[Answer, Answer]:
+        """Whether a narrowing, and a widening, of that value can show in this one."""
+        if not (self._is_comparable and inner.old.shapes and inner.new.shapes):
+            return YES, YES
+        old, new, place = self._old.formula_of(inner.old), self._new.formula_of(inner.new), self._place(inner)
+        is_plain = inner.name and len(self._old.contents.possible) == len(self._new.contents.possible) == 1
+        is_named = is_plain and inner.name.steps[0].kind == "key" and inner.name.last not in self._come
+        rules = [place(implies(new, old)), place(implies(old, new))]
+        if not is_named:  # it may fail there, and yet pass by another alternative
+            rules = [some([rules[0], self._old.formula]), some([rules[1], self._new.formula])]
+        return self._shows(*rules)
+
+    def _judged(self) -> Iterator[Difference]:
+        found = list(claims(self._old, self._new))
+        for claim in found:
+            narrows, widens = self._shows(claim.old, claim.new)
+            if narrows or widens:
+                narrows, widens = min(narrows, claim.narrows_at_most), min(widens, claim.widens_at_most)
+                yield Difference("changed", claim.detail, narrows, widens, claim.name)
+        narrows, widens = self._unexplained(found, forward=True), self._unexplained(found, forward=False)
+        if narrows or widens:
+            what = "other" if narrows and widens else "fewer" if narrows else "more"
+            said = f"{'allows' if YES in (narrows, widens) else 'may allow'} {what} values"
+            yield Difference("changed", marked(said, [self._old.formula, self._new.formula]), narrows, widens)
+
+    def _shows(self, old: Formula, new: Formula) -> tuple[Answer, Answer]:
+        """Whether some old value fails `new`, and some new value `old`."""
+        return self._refused(new, forward=True), self._refused(old, forward=False)
+
+    def _unexplained(self, found: list[Claim], forward: bool) -> Answer:
+        explained = [claim.new if forward else also_allowing(claim.old, self._come) for claim in found]
+        by_key: dict[str, list[Formula]] = {}
+        for inner in (each for each in self.inner if each.old.shapes and each.new.shapes):
+            old, new = self._old.formula_of(inner.old), self._new.formula_of(inner.new)
+            kept = implies(old, new) if forward else implies(new, old)
+            if inner.name and inner.name.steps[0].kind == "key":
+                by_key.setdefault(inner.name.last, []).append(kept)
+            else:
+                explained.append(self._place(inner)(kept))
+        explained.append(keys("object", {key: every(each) for key, each in by_key.items()}))
+        return self._refused((self._new if forward else self._old).formula, forward, every(explained))
+
+    def _refused(self, rule: Formula, forward: bool, given: Formula = TRUE) -> Answer:
+        """Whether an old value, or unless `forward` a new one, fails the rule.
+
+        Nobody has used a key that their side does not name. If they had, with a proper value, and only that
+        would fail the rule, the answer is "maybe".
+        """
+        if rule == TRUE:
+            return NO
+        side, proper, absent = self._unnamed[forward]
+        fails = negate(also_allowing(rule, self._gone if forward else self._come))
+        answer = self._possible(side.formula, given, proper, fails)
+        return answer and min(answer, max(MAYBE, self._possible(side.formula, given, absent, fails)))
+
+    @cached_property
+    def _unnamed(self) -> dict[bool, tuple[Side, Formula, Formula]]:
+        def unused(names: set[str], side: Side, members: dict[Step, Contents]) -> tuple[Formula, Formula]:
+            proper = {key: side.formula_of(members[Step("key", key)]) for key in sorted(names)}
+            return keys("object", proper), keys("object", dict.fromkeys(proper, FALSE))
+
+        fresh = self._come - {
+            inner.name.last for inner in self.inner if inner.name.steps[:1] == (Step("key", inner.name.last),)
+        }
+        lost = {key for key in self._gone if not self._new.contents.child(key)}
+        return {
+            True: (self._old, *unused(fresh, self._new, self._has)),
+            False: (self._new, *unused(lost, self._old, self._had)),
+        }
+
+    def _place(self, inner: Inner) -> Place:
+        if not inner.name:
+            return lambda held: held
+        kind, text = inner.name.steps[0]
+        if kind == "key":
+            return lambda held: keys("object", {text: held})
+        if kind == "any":
+            return lambda held: others("object", self._old.contents.named & self._new.contents.named, held)
+        if text == "[]":
+            return lambda held: others("array", (), held)
+        return lambda held: keys(
+            "array", dict.fromkeys(range(int(text[1:-1])), TRUE) | {int(text[1:-1]): held}
+        )
+
+    def _members(self) -> Iterator[Inner]:
+        tags = (
+            [dict(tag).keys() for side in (self._old, self._new) for tag in side.tagged]
+            if self._is_union
+            else []
+        )
+        for step in self._had | self._has:
+            name = Name((step,))
+            if step.kind == "key" and step.text in self._gone:
+                continue
+            if step.kind == "key" and step.text in self._come:
+                if (old := self._old.contents.child(step.text)) or self._was_constrained(step.text):
+                    yield Inner(name, old or _anything(), self._has[step])
+            elif not (tags and step.kind == "key" and all(step.text in each for each in tags)):
+                old = self._had.get(step) or _unstated(self._old, step)
+                yield Inner(name, old, self._has.get(step) or _unstated(self._new, step))
+
+    def _was_constrained(self, key: str) -> bool:
+        """Whether the old schema spoke of a key that it did not describe."""
+        return key in self._mentioned or any(s.every("propertyNames") for s in self._old.contents.possible)
+
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        return {
+            key for test in tests_in(self._old.formula) if test.family == "object" for key in keys_in(test)
+        }
+
+    @cached_property
+    def _is_union(self) -> bool:
+        return is_tagged_union(self._old, self._new)
+
+    def _parts(self) -> Iterator[Inner]:
+        """The alternatives that kept their tag, and each key without what conditions add to it."""
+        if self._is_union:
+            old, new = self._old.tagged, self._new.tagged
+            yield from (Inner(Name(), old[tag], new[tag], True) for tag in old if tag in new)
+        if self._old.formula != self._new.formula and all(
+            "object" in s.families for s in (self._old, self._new)
+        ):
+            before, after = self._old.families["object"], self._new.families["object"]
+            had, has = before.properties, after.properties
+            for key in (each for each in had if each in has):
+                pooled = (members.get(Step("key", key)) for members in (self._had, self._has))
+                if any(each and len(each.shapes) > 1 for each in pooled):
+                    yield Inner(
+                        Name().key(key),
+                        Contents([before.view(had[key])]),
+                        Contents([after.view(has[key])]),
+                        True,
+                    )
 
 
-def _conditional_keys(form: Shape) -> dict[str, list[Node]]:
-    """The keys that its `then` and `else` describe, with each description."""
-    found: dict[str, list[Node]] = {}
-    for branch in list(form.possible())[1:]:
-        for key, node in branch.properties.items():
-            found.setdefault(key, []).append(node)
-    return found
+def _anything() -> Contents:
+    return Contents([Shape(True, {})])
 
 
-def _array(old: Shape, new: Shape) -> Found:
-    for index in range(max(len(old.prefix), len(new.prefix))):
-        a, b = (each.prefix[index] if index < len(each.prefix) else each.items for each in (old, new))
-        yield Inner(Name().item(index), a, b)
-    if old.items is not None or new.items is not None:
-        yield Inner(Name().item(), old.items, new.items)
-
-
-def _unruled(old: Shape, new: Shape) -> Found:
-    for keyword in _UNRULED:
-        if detail := limits.keyword_change(keyword, old, new):
-            yield Difference("unclassified", detail)
-    before, after = _conditions(old), _conditions(new)
-    if [keyword for keyword, _ in before] != [keyword for keyword, _ in after]:
-        yield Difference("unclassified", "its conditions changed")
-    else:
-        yield from (Inner(Name(), a, b, keyword) for (keyword, a), (_, b) in zip(before, after, strict=True))
-
-
-def _conditions(form: Shape) -> list[tuple[str, Node]]:
-    found = [(keyword, node) for keyword in _CONDITIONS for node in form.every(keyword)]
-    found += [
-        (f"dependentSchemas.{key}", each[key])
-        for each in form.every("dependentSchemas")
-        for key in sorted(each)
-    ]
-    return found + [(keyword, node) for keyword, nodes in form.choices for node in nodes]
+def _unstated(side: Side, step: Step) -> Contents:
+    """What a side allows at a place that only the other side describes."""
+    if step.kind == "key":
+        return Contents([Shape(False, {})])
+    shape = side.families.get("object" if step.kind == "any" else "array")
+    if shape is None or (shape.additional if step.kind == "any" else shape.items) is False:
+        return Contents([])
+    return (
+        step.kind == "item" and step.text != "[]" and side.contents.item(int(step.text[1:-1]))
+    ) or _anything()
