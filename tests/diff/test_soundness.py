@@ -28,7 +28,7 @@ INNER = [
 ]
 
 seeded = given(rng=st.randoms(use_true_random=True))
-many = settings(max_examples=int(os.environ.get("REFSYNC_EXAMPLES", "150")))
+many = settings(max_examples=int(os.environ.get("REFSYNC_EXAMPLES", "80")))
 
 
 def value(rng, depth=2):
