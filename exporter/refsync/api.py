@@ -5,6 +5,7 @@ Each function imports what it needs, since start-up is most of the time that a r
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
     from refsync.diff import Change
     from refsync.manifest import Manifest
 
-__all__ = ["Finding", "RefsyncError", "Rendered", "Report", "build", "check", "diff", "init", "render"]
+__all__ = [
+    "Audit", "Finding", "RefsyncError", "Rendered", "Report",
+    "audit", "baseline", "build", "check", "diff", "init", "render",
+]  # fmt: skip
+
+_FIX_ROUNDS = 3
 
 Progress = Callable[[Sequence[str]], None]
 """Called with the names of the sources that are still being read."""
@@ -40,8 +46,36 @@ class Rendered(NamedTuple):
     warnings: list[str]
 
 
+class Audit(NamedTuple):
+    root: Path
+    findings: list[Finding]
+    warnings: list[str]
+    """What was not read, and why."""
+    sources: list[str]
+    """What was read from the program, in words."""
+    pages: list[str]
+    """The hand-written pages that were checked."""
+
+
+def audit(folder: str | Path = ".") -> Audit:
+    """Find what is stale in a project's docs, and write nothing. Like `init`, it runs the project's code."""
+    from refsync.init import propose
+    from refsync.manifest import NAME
+    from refsync.run import Run
+
+    root = Path(folder).resolve()
+    if (root / NAME).exists():
+        run, left_out = Run.read(_manifest(root), None), list[str]()
+    else:
+        _, run, left_out = propose(root, pages=False, needs_a_source=False)
+    checked = run.check()
+    stale = [finding for finding in checked.findings if finding.rule != "undescribed-variable"]
+    return Audit(root, stale, left_out + checked.warnings, run.describe_sources(), checked.pages)
+
+
 def build(manifest: str | Path = ".", *, progress: Progress | None = None) -> Report:
     """Write every output, then check the prose. `manifest` is the file, or a folder in its project."""
+    from refsync.baseline import Baseline
     from refsync.plan.disk import write
     from refsync.plan.leftovers import leftovers
     from refsync.run import Run
@@ -51,7 +85,7 @@ def build(manifest: str | Path = ".", *, progress: Progress | None = None) -> Re
         raise RefsyncError("\n".join(f"{f.path}:{f.line}: {f.message} {f.remedy}" for f in lost))
     written = write(loaded, run.plan.outputs)
     left = [f"{each.path}: {each.message} {each.remedy}" for each in leftovers(loaded, run.plan.outputs)]
-    checked = run.check()
+    checked = Baseline(loaded).excuse(run.check())
     return Report(loaded.root, checked.findings, checked.warnings + left, list(run.plan.texts), written)
 
 
@@ -60,21 +94,44 @@ def check(
     *,
     prose_only: bool = False,
     since: str | None = None,
+    fix: bool = False,
     progress: Progress | None = None,
 ) -> Report:
-    """Find drift and stale prose, and write nothing. `since` is a git ref whose lost names count too."""
+    """Find drift and stale prose. `since` is a git ref whose lost names count too. Only `fix` writes."""
+    from refsync.baseline import Baseline
     from refsync.history import dataset_at
-    from refsync.rules import check_prose
-    from refsync.run import Run, committed
+    from refsync.plan.disk import write
+    from refsync.plan.fixes import fixed_files
+    from refsync.run import Run
 
     loaded = _manifest(manifest)
     earlier = None if since is None else resolve(dataset_at(loaded, since))
-    if prose_only:
-        checked = check_prose(loaded, committed(loaded), {}, earlier)
-        return Report(loaded.root, checked.findings, checked.warnings, [], [])
-    run = Run.read(loaded, progress)
+    run, written = Run(loaded, None) if prose_only else Run.read(loaded, progress), []
     checked = run.check(earlier)
-    return Report(loaded.root, [*run.drift(), *checked.findings], checked.warnings, list(run.plan.texts), [])
+    # One fix can bring out the next, as a new name does its wrong default.
+    for _ in range(_FIX_ROUNDS if fix else 0):
+        if edits := list(fixed_files(loaded.root, checked.findings)):
+            written += write(loaded, edits)
+            run = Run(loaded, run.readings)
+            checked = run.check(earlier)
+    checked = Baseline(loaded).excuse(checked, is_complete=not prose_only)
+    findings = [*run.drift(), *checked.findings]
+    return Report(loaded.root, findings, checked.warnings, list(run.plan.texts), sorted(set(written)))
+
+
+def baseline(manifest: str | Path = ".", *, prune: bool = False, progress: Progress | None = None) -> Report:
+    """Record today's findings as known, and report them. With `prune`, only drop those that are mended."""
+    from refsync.baseline import Baseline
+    from refsync.plan.disk import write
+    from refsync.run import Run
+
+    loaded = _manifest(manifest)
+    if not loaded.prose.baseline:
+        raise loaded.file.error(["prose"], "add `baseline: reference/baseline.json` under `prose` first")
+    known, checked = Baseline(loaded), Run.read(loaded, progress).check()
+    findings = known.sort(checked.findings).known if prune else checked.findings
+    written = write(loaded, [known.holding(findings)])
+    return Report(loaded.root, findings, checked.warnings, [known.path], written)
 
 
 def render(
@@ -115,26 +172,39 @@ def diff(
     base: str | None = None, manifest: str | Path = ".", *, progress: Progress | None = None
 ) -> list[Change]:
     """How the program differs from the dataset committed at `base`: the latest tag, else HEAD."""
-    from refsync.diff import compare
+    from refsync.diff import review
     from refsync.history import dataset_at, default_base
     from refsync.run import Run
 
     loaded = _manifest(manifest)
     earlier = resolve(dataset_at(loaded, base or default_base(loaded)))
-    return compare(earlier, Run.read(loaded, progress).model)
+    return review(loaded, earlier, Run.read(loaded, progress).model)
 
 
-def init(folder: str | Path = ".") -> Path:
-    """Write a manifest for the project in `folder`, and return its path."""
+def init(
+    folder: str | Path = ".", *, checks_only: bool = False, done: Callable[[Report], None] | None = None
+) -> Path:
+    """Write a manifest and a baseline for the project in `folder`, and return the manifest's path.
+
+    With `checks_only` there are no pages to build, so the dataset is written too. `done` is given the
+    files written, the findings that the baseline holds, and what was not read.
+    """
+    from refsync.baseline import Baseline
     from refsync.init import propose
     from refsync.manifest import NAME
+    from refsync.plan.disk import write
+    from refsync.plan.outputs import Output
 
     path = Path(folder, NAME)
-    if path.exists():
+    if os.path.lexists(path):
         raise RefsyncError(f"{NAME} already exists, and is left as it is")
-    text = propose(path.parent.resolve())
-    with path.open("x", encoding="utf-8") as file:
-        file.write(text)
+    text, run, left_out = propose(path.parent.resolve(), pages=not checks_only)
+    checked = run.check()
+    outputs = [Output(NAME, text, "edited", was=None), *(run.plan.outputs if checks_only else ())]
+    outputs += [Baseline(run.manifest).holding(checked.findings)] if checked.findings else []
+    written = write(run.manifest, outputs)
+    if done:
+        done(Report(run.manifest.root, checked.findings, left_out + checked.warnings, written, written))
     return path
 
 

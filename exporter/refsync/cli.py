@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -15,7 +15,7 @@ from refsync import __version__, api
 from refsync.errors import RefsyncError
 from refsync.kinds import KINDS
 from refsync.render.options import CHOICES
-from refsync.reports import FORMATS, count
+from refsync.reports import FORMATS, as_json, count
 
 _SCHEMAS = Path(__file__).with_name("formats")
 
@@ -91,12 +91,52 @@ _manifest = click.option(
 
 
 @refsync.command()
+@_choice("--format", list(FORMATS), "How to report.")
+def audit(format: str) -> int:
+    """Find what is stale in this project's docs. Needs no manifest, and writes nothing.
+
+    It looks for sources and docs as `init` does, so it imports the project's Python code and runs its built
+    programs with `--help`. If there is a manifest, it uses that, and also lists what the baseline holds.
+    """
+    print("refsync: this runs the project's code, as its tests would. Nothing is written.", file=sys.stderr)
+    root, findings, warnings, sources, pages = api.audit()
+    _warn(warnings)
+    if not pages and not findings:
+        raise RefsyncError("no page was checked: there are no docs here that refsync can read")
+    if format == "json":
+        sys.stdout.write(as_json(findings, root, sources=sources, pages=pages, not_read=warnings))
+    else:
+        sys.stdout.write(FORMATS[format](findings, root))
+        print("".join(f"Read {source}.\n" for source in sources), end="")
+        found = f"{count(len(findings), 'finding')} in {count(len(pages), 'page')}"
+        print(f"{found}." if sources else f"No source was read, so only paths were checked: {found}.")
+    return int(bool(findings))
+
+
+@refsync.command()
+@click.option("--checks-only", is_flag=True, help="Check the hand-written docs, and generate no page.")
+def init(checks_only: bool) -> None:
+    """Look at the project and write a working reference.yaml.
+
+    Today's findings go into a baseline, so that the check passes now and fails on any new one.
+    """
+
+    def done(report: api.Report) -> None:
+        _warn(report.warnings)
+        _list_written(report, "wrote")
+        if report.findings:
+            print(f"The baseline holds {count(len(report.findings), 'finding')}. `refsync audit` lists them.")
+        print(f"Read reference.yaml, then run `refsync {'check' if checks_only else 'build'}`.")
+
+    api.init(checks_only=checks_only, done=done)
+
+
+@refsync.command()
 @_manifest
 def build(manifest: str | None) -> int:
     """Write every output of the manifest, then report prose findings."""
     report = api.build(manifest or ".", progress=_show_progress)
-    for path in report.written:
-        print(f"wrote {os.path.relpath(report.root / path)}")
+    _list_written(report, "wrote")
     return _report(
         report, "text", f"{len(report.written)} of {count(len(report.outputs), 'output')} changed; "
     )
@@ -107,9 +147,11 @@ def build(manifest: str | None) -> int:
 @_choice("--format", list(FORMATS), "How to report.")
 @click.option("--prose-only", is_flag=True, help="Use the committed dataset; start no program.")
 @click.option("--since", metavar="REF", help="Also flag names that the dataset has lost since this git ref.")
+@click.option("--fix", is_flag=True, help="First apply the fixes that are certain.")
 def check(manifest: str | None, format: str, **options: Any) -> int:
-    """Report drift and prose findings. Writes nothing."""
+    """Report drift and prose findings. Writes nothing, unless it is to fix."""
     report = api.check(manifest or ".", progress=_show_progress, **options)
+    _list_written(report, "fixed", sys.stderr if format == "json" else sys.stdout)
     in_sync = report.outputs and not report.findings
     return _report(report, format, f"{count(len(report.outputs), 'output')} in sync; " if in_sync else "")
 
@@ -148,17 +190,25 @@ def diff(base: str | None, manifest: str | None, format: str) -> int:
 
     BASE is a git ref. By default it is the latest tag, else HEAD.
     """
-    from refsync.diff import report
+    from refsync.diff import entries_to_accept, report
 
     changes = api.diff(base, manifest or ".", progress=_show_progress)
     print(report(changes, format).rstrip("\n"))
+    if advice := entries_to_accept(changes):
+        print("\n" + advice, end="", file=sys.stderr)
     return int(any(change.breaking for change in changes))
 
 
 @refsync.command()
-def init() -> None:
-    """Look at the project and write a working reference.yaml."""
-    print(f"wrote {api.init()}\nRead it, then run `refsync build`.")
+@_manifest
+@click.option("--prune", is_flag=True, help="Only drop the findings that are mended, and add none.")
+def baseline(manifest: str | None, prune: bool) -> None:
+    """Record today's findings, so that only new ones fail the check."""
+    report = api.baseline(manifest or ".", prune=prune, progress=_show_progress)
+    _warn(report.warnings)
+    print(
+        f"{os.path.relpath(report.root / report.outputs[0])} holds {count(len(report.findings), 'finding')}."
+    )
 
 
 @refsync.command()
@@ -172,12 +222,25 @@ def schema(format: str) -> None:
     sys.stdout.write((_SCHEMAS / f"{format}.schema.json").read_text("utf-8"))
 
 
+@refsync.command()
+def layout() -> None:
+    """Print the built-in layout, to save as `macros.md.j2` in your templates folder and edit."""
+    from refsync.render.templates import LAYOUTS
+
+    sys.stdout.write((LAYOUTS / "macros.md.j2").read_text("utf-8"))
+
+
 def _report(report: api.Report, format: str, lead: str) -> int:
     _warn(report.warnings)
     sys.stdout.write(FORMATS[format](report.findings, report.root))
     if format != "json":
         print(f"{lead}{count(len(report.findings), 'finding')}.")
     return int(bool(report.findings))
+
+
+def _list_written(report: api.Report, verb: str, stream: TextIO | None = None) -> None:
+    for path in report.written:
+        print(f"{verb} {os.path.relpath(report.root / path)}", file=stream)
 
 
 def _warn(warnings: Sequence[str]) -> None:

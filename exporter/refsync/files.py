@@ -15,6 +15,7 @@ from refsync.documents import load, read_text
 from refsync.errors import RefsyncError
 
 _INSTALLED = frozenset({"node_modules", "__pycache__", "site-packages"})
+_HIDDEN_BUT_OWN = [".github", ".vitepress", ".vuepress"]
 _BUILT = frozenset({"build", "dist", "target", "_build", "_site"})
 
 
@@ -42,7 +43,9 @@ def repository_files(root: Path) -> list[str]:
         listed = git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").stdout
     except OSError:
         listed = b""
-    paths = os.fsdecode(listed).split("\0") if listed else _walk(root, "", _INSTALLED | _BUILT, [".github"])
+    paths = (
+        os.fsdecode(listed).split("\0") if listed else _walk(root, "", _INSTALLED | _BUILT, _HIDDEN_BUT_OWN)
+    )
     own = (path for path in paths if _INSTALLED.isdisjoint(path.split("/")))
     return sorted({path for path in own if os.path.isfile(os.path.join(root, path))})
 
@@ -81,7 +84,8 @@ def _walk(root: Path, start: str, skipped: frozenset[str], named: list[str]) -> 
         if "pyvenv.cfg" in names:
             folders.clear()
             continue
-        folders[:] = [name for name in folders if name in named or not (name[0] == "." or name in skipped)]
+        skip = skipped - _BUILT if "__init__.py" in names else skipped  # a package may have its own `build`
+        folders[:] = [name for name in folders if name in named or not (name[0] == "." or name in skip)]
         above = Path(os.path.relpath(folder, root)).as_posix()
         yield from (posixpath.normpath(f"{above}/{n}") for n in names if os.path.isfile(f"{folder}/{n}"))
 

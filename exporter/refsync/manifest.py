@@ -93,8 +93,9 @@ def find_manifest(start: Path) -> Path:
     raise RefsyncError(f"no {NAME} here or in a folder above. `refsync init` writes one.")
 
 
-def load_manifest(path: Path) -> Manifest:
-    file = TypedFile(path, path.name, "manifest")
+def load_manifest(path: Path, text: str | None = None) -> Manifest:
+    """`text` stands in for a file that is not written yet."""
+    file = TypedFile(path, path.name, "manifest", text)
     data, root = file.value, path.parent.resolve()
     sources = {name: _source(name, keys) for name, keys in data.get("sources", {}).items()}
     datasets = {
@@ -117,13 +118,15 @@ def load_manifest(path: Path) -> Manifest:
         repair=data.get("repair", "refsync build"),
         prose=Prose(**prose)._replace(
             retired=[Retired(e) if isinstance(e, str) else Retired(**e) for e in prose.get("retired", [])],
+            baseline=(baseline := prose.get("baseline"))
+            and _inside(file, root, ["prose", "baseline"], baseline),
             coverage=[Coverage(**entry) for entry in prose.get("coverage", [])],
         ),
     )
     _check_sources(manifest, ["pages"], manifest.pages)
     _check_sources(manifest, ["prose", "coverage"], manifest.prose.coverage)
     _check_outputs(manifest)
-    if not (sources or manifest.pages or manifest.regions or manifest.prose.retired):
+    if not (sources or manifest.pages or manifest.regions or prose.get("retired") or "include" in prose):
         raise file.error([], "there is nothing to do. Add `sources`, `pages` or `prose.retired`.")
     return manifest
 
@@ -177,6 +180,7 @@ def _check_outputs(manifest: Manifest) -> None:
     outputs: list[tuple[list[str | int], str | None]] = [
         (["datasets", "root"], manifest.root_dataset),
         (["datasets", "web"], manifest.web_dataset),
+        (["prose", "baseline"], manifest.prose.baseline),
     ]
     outputs += [(["pages", index, "output"], page.output) for index, page in enumerate(manifest.pages)]
     seen = set()

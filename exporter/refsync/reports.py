@@ -3,28 +3,36 @@
 import json
 import os
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from refsync.findings import Finding
 
 
 def as_text(findings: Sequence[Finding], root: Path) -> str:
-    """Paths are from the working directory, so that a terminal can open them."""
+    """The places of one mistake stand together. Paths are from the working directory, for a terminal."""
+    groups: dict[object, list[Finding]] = {}
+    for each in findings:
+        groups.setdefault((each.name, each.message, each.remedy) if each.name else each, []).append(each)
     blocks = []
-    for finding in findings:
-        message, _, diff = finding.message.partition("\n")
-        detail = textwrap.indent("\n".join(filter(None, [diff, finding.remedy])), "    ")
-        blocks.append(
-            f"{os.path.relpath(root / finding.path)}:{finding.line}: {finding.rule}: {message}\n{detail}\n"
-        )
+    for group in groups.values():
+        first, *others = dict.fromkeys(f"{os.path.relpath(root / each.path)}:{each.line}" for each in group)
+        message, _, diff = group[0].message.partition("\n")
+        details = [diff, group[0].remedy, *(f"Also at {place}" for place in others)]
+        indented = textwrap.indent("\n".join(filter(None, details)), "    ")
+        blocks.append(f"{first}: {group[0].rule}: {message}\n{indented}\n")
     return "".join(blocks)
 
 
-def as_json(findings: Sequence[Finding], root: Path) -> str:
-    return (
-        json.dumps({"findings": [each._asdict() for each in findings]}, indent=2, ensure_ascii=False) + "\n"
-    )
+def as_json(findings: Sequence[Finding], root: Path, **more: object) -> str:
+    records = [
+        each._asdict()
+        | {"name": each.name}
+        | ({"column": each.columns[0], "end_column": each.columns[1]} if each.columns else {})
+        | ({"fix": each.fix._asdict()} if each.fix else {})
+        for each in findings
+    ]
+    return json.dumps({"findings": records, **more}, indent=2, ensure_ascii=False) + "\n"
 
 
 def as_github(findings: Sequence[Finding], root: Path) -> str:
@@ -33,13 +41,14 @@ def as_github(findings: Sequence[Finding], root: Path) -> str:
     folder = root.relative_to(workspace) if root.is_relative_to(workspace) else Path()
     return "".join(
         f"::error file={_property((folder / each.path).as_posix())},line={each.line},"
-        f"title=refsync {each.rule}::{_data(each.message)}%0A{_data(each.remedy)}\n"
+        + (f"col={each.columns[0]},endColumn={each.columns[1]}," if each.columns else "")
+        + f"title=refsync {each.rule}::{_data(each.message)}%0A{_data(each.remedy)}\n"
         for each in findings
     )
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+    return f"{number or 'no'} {noun if number == 1 else noun.replace('entry', 'entrie') + 's'}"
 
 
 def _data(text: str) -> str:
@@ -50,4 +59,8 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-FORMATS = {"text": as_text, "json": as_json, "github": as_github}
+FORMATS: dict[str, Callable[[Sequence[Finding], Path], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "github": as_github,
+}

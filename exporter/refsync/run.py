@@ -1,5 +1,7 @@
 """One run over a project: its sources read once, then planned, written and checked."""
 
+import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +20,7 @@ from refsync.plan.leftovers import leftovers
 from refsync.plan.outputs import Plan, plan
 from refsync.readers import read_sources, spec_problem
 from refsync.readers.spec import Reading
+from refsync.reports import count
 from refsync.rules import check_prose
 from refsync.rules.check import Checked
 
@@ -25,7 +28,8 @@ from refsync.rules.check import Checked
 @dataclass(frozen=True)
 class Run:
     manifest: Manifest
-    readings: Mapping[str, Reading]
+    readings: Mapping[str, Reading] | None
+    """None for a check of the prose alone, which works from the committed dataset."""
 
     @classmethod
     def read(cls, manifest: Manifest, progress: Callable[[Sequence[str]], None] | None) -> Self:
@@ -44,16 +48,20 @@ class Run:
 
     @cached_property
     def model(self) -> Model:
+        if self.readings is None:
+            return _committed(self.manifest)
         return resolve(dataset.assemble({name: each.source for name, each in self.readings.items()}))
 
     @cached_property
     def plan(self) -> Plan:
         """The one plan that `build` writes and `check` compares."""
-        return plan(self.manifest, self.model)
+        return Plan([], []) if self.readings is None else plan(self.manifest, self.model)
 
     def check(self, since: Model | None = None) -> Checked:
         """What the readers and the rules find."""
         prose = check_prose(self.manifest, self.model, self.plan.texts, since)
+        if self.readings is None:
+            return prose
         readings, disabled = self.readings.values(), self.manifest.prose.disable
         found = [finding for each in readings for finding in each.findings if finding.rule not in disabled]
         places = {each[:3] for each in prose.findings}
@@ -66,17 +74,29 @@ class Run:
         )
 
     def drift(self) -> Iterator[Finding]:
+        if self.readings is None:
+            return
         found = list(drift(self.manifest, [] if self.plan.lost_names else self.plan.outputs))
         cause = self._other_release() if found else ""
         yield from (each._replace(remedy=cause + each.remedy) for each in found)
         yield from leftovers(self.manifest, self.plan.outputs)
+
+    def describe_sources(self) -> list[str]:
+        """Such as "12 variables from src"."""
+        lines = []
+        for name, spec in self.manifest.sources.items():
+            roles = Counter(item.role for item in self.model.sources[name].walk())
+            places = [spec.file, spec.python, spec.url, shlex.join(spec.command), *spec.scan]
+            held = ", ".join(count(number, role) for role, number in roles.items()) or "nothing"
+            lines.append(f"{held} from {', '.join(filter(None, places)) or spec.notes}")
+        return lines
 
     def _other_release(self) -> str:
         """A sentence for when nothing but the version of refsync explains a drift."""
         from refsync.diff import compare
 
         try:
-            before = committed(self.manifest)
+            before = _committed(self.manifest)
         except RefsyncError:  # the drift is then in the dataset itself
             return ""
         release = before.dataset.get("refsync", "0.1")
@@ -88,7 +108,7 @@ class Run:
         )
 
 
-def committed(manifest: Manifest) -> Model:
+def _committed(manifest: Manifest) -> Model:
     path = manifest.root_dataset
     if not manifest.sources or path is None:
         return resolve(dataset.assemble({}))

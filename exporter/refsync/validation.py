@@ -21,9 +21,9 @@ _TYPE_WORDS = {"object": "a mapping", "array": "a list", "string": "text", "inte
 class TypedFile:
     """A YAML file that holds to `formats/NAME.schema.json`."""
 
-    def __init__(self, path: Path, shown: str, format_name: str) -> None:
+    def __init__(self, path: Path, shown: str, format_name: str, text: str | None = None) -> None:
         self.shown = shown
-        self.text = read_text(path, shown)
+        self.text = read_text(path, shown) if text is None else text
         self.value: Any = _without_blanks(parse(self.text, "yaml", shown))
         if problem := problem_in(self.value, format_name):
             raise self.error(*problem)

@@ -17,7 +17,7 @@ PROJECTS = {
         "kiln.schema.json": SCHEMA,
         "pyproject.toml": '[project]\nname = "kiln"\nversion = "1"\ndependencies = ["iniconfig"]\n'
         '[project.scripts]\nkiln = "kiln:main"\n',
-        "kiln.py": "import argparse\ndef main():\n    import iniconfig\n    argparse.ArgumentParser().parse_args()\n",
+        "kiln.py": "import argparse, iniconfig\ndef main():\n    argparse.ArgumentParser().parse_args()\n",
     },
 }
 

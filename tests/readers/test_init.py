@@ -76,8 +76,9 @@ def test_a_python_project_that_is_not_installed(project):
     assert "SHOP_TRACE" in (pages / "env.generated.md").read_text()
     assert "shop wipe" in (pages / "cli.md").read_text() and "buy" in (pages / "mcp.md").read_text()
     assert "# SHOP_PORT=80" in (project.root / ".env.example").read_text()
-    text = (project.root / "reference.yaml").read_text()
-    assert "- undescribed-variable" in text and "README.md:3" in text
+    known = json.loads((project.root / "reference/baseline.json").read_text())["findings"]
+    assert [each["name"] for each in known] == ["SHOP_PORTT", "SHOP_TRACE"]
+    assert "disable" not in (project.root / "reference.yaml").read_text()
     assert not (project.root / "wiped").exists()
 
 
@@ -131,7 +132,7 @@ def test_only_the_projects_own_servers_and_parsers_are_started(project):
 @pytest.mark.needs("node")
 def test_a_node_server(project):
     package = {"bin": {"x": "dist/index.js"}, "dependencies": {"@modelcontextprotocol/sdk": "1"}}
-    with pytest.raises(RefsyncError, match=r"package\.json: it is not built yet"):
+    with pytest.raises(RefsyncError, match=r"package\.json was not read: it is not built yet"):
         propose(project.write({"package.json": json.dumps(package)}).root)
     launcher = "require('child_process').spawn('python', ['dist/serve.py'], {stdio: 'inherit'})"
     project.write({"dist/index.js": launcher, "dist/serve.py": RAW_SERVER})

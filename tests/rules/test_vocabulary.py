@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from refsync.pages.markups import read_page, rough_text
 
 from refsync.manifest import Prose, Retired
+from refsync.pages.markups import read_page, rough_text
 from refsync.rules import vocabulary
 
 CASES = Path(__file__).with_name("cases")

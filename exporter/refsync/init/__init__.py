@@ -1,28 +1,50 @@
-"""`refsync init`: a manifest for a project, from what its files show and what can really be read."""
+"""What `init` and `audit` share: a manifest for a project, from what its files show and can be read."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from refsync.errors import RefsyncError
-from refsync.init import documents, python, servers
+from refsync.files import package_names
+from refsync.init import docs, programs, python, schemas, servers, variables
 from refsync.init.project import Project
-from refsync.init.text import manifest_text
-from refsync.init.trial import Trials, prose_findings
+from refsync.init.text import manifest_text, suggestion
+from refsync.init.trial import Trials
+from refsync.manifest import NAME, load_manifest
+from refsync.run import Run
+
+_NOTHING = "found no schema file, settings class, environment variable, command line or MCP server here"
 
 
-def propose(root: Path) -> str:
-    """A commented manifest with which `build` writes pages and `check` passes. Nothing is written."""
+class Proposal(NamedTuple):
+    text: str
+    """The manifest, with comments."""
+    run: Run
+    """With that manifest, and with the sources as they were read."""
+    left_out: list[str]
+    """Each thing that seems to be a source but was not read: why, and what to add to the manifest."""
+
+
+def propose(root: Path, *, pages: bool = True, needs_a_source: bool = True) -> Proposal:
+    """Nothing is written. Without `pages`, the manifest only checks the hand-written docs."""
     project = Project.read(root)
+    declared = programs.find(project)
     trials = Trials(project.subject)
-    trials.run([*documents.schemas(project), *python.candidates(project)])
+    trials.run(
+        [
+            *schemas.candidates(project),
+            *python.candidates(project, variables.places(project)),
+            *programs.candidates(project, declared),
+        ]
+    )
     # A server is often a subcommand, so servers are looked for once the command lines are known.
-    trials.run(servers.candidates(project, trials.commands()))
-    if not trials.accepted:
-        reasons = "".join(f"\n  {each.candidate.why}: {each.reason}" for each in trials.rejected)
-        raise RefsyncError(
-            f"nothing that was found could be read, so no manifest was written:{reasons}"
-            if reasons
-            else "found no schema file, settings class, environment variable, console script or MCP server "
-            "here, so no manifest was written. Run `refsync init` at the root of a project."
-        )
-    draft = manifest_text(project, trials, [])
-    return manifest_text(project, trials, prose_findings(root, draft, trials))
+    commands = trials.commands()
+    trials.run(servers.candidates(project, commands))
+    names = [*package_names(root), *(each.name for each in declared), *(c.split()[0] for c in commands)]
+    trials.add_prefixes(names)
+    text = manifest_text(project, trials, docs.find(project), pages=pages)
+    readings = {each.spec.name: each.reading for each in trials.accepted}
+    left_out = [suggestion(each, root) for each in trials.rejected]
+    if needs_a_source and not readings:
+        what = "nothing that was found could be read" if left_out else _NOTHING
+        raise RefsyncError("\n".join([f"{what}, so no manifest was written.", *left_out]))
+    return Proposal(text, Run(load_manifest(root / NAME, text), readings), left_out)

@@ -14,8 +14,6 @@ class Candidate(NamedTuple):
     """To read it, the likeliest first. The first one's name is the name wanted."""
     obstacle: str = ""
     """Why it is only suggested, and not even tried."""
-    guess: bool = False
-    """Not worth a mention unless it works."""
 
 
 def source_name(words: str) -> str:

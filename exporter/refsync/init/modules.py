@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from refsync.init.project import PACKAGING, Project
+from refsync.init.project import PACKAGING, Project, is_helper
 from refsync.readers.scripts import console_scripts
+
+_TEST_FILE = re.compile(r"conftest\.py|test_.*\.py|.*_test\.py")
 
 
 class Module(NamedTuple):
@@ -55,7 +57,7 @@ def modules(project: Project) -> list[Module]:
     projects = {path.parent for path in project.named(*PACKAGING)} | {PurePosixPath()}
     found = []
     for path in project.files:
-        if path.suffix == ".py" and path.name not in ("setup.py", "noxfile.py"):
+        if path.suffix == ".py" and not is_helper(path) and not _TEST_FILE.fullmatch(path.name):
             home = _home(path, packages, projects)
             name = re.sub(r"\.__init__$", "", ".".join(path.relative_to(home).with_suffix("").parts))
             found.append(Module(path, name, home, project.text(path)))
@@ -75,7 +77,7 @@ def _home(path: PurePosixPath, packages: set[PurePosixPath], projects: set[PureP
 def scripts(project: Project, known: list[Module]) -> Iterator[Script]:
     """The console scripts whose code is in the project, one for each entry point."""
     seen = set()
-    for folder in dict.fromkeys(path.parent for path in project.named(*PACKAGING)):
+    for folder in dict.fromkeys(path.parent for path in project.packages(*PACKAGING)):
         for name, target in console_scripts(project.root / folder).items():
             dotted = target.partition(":")[0]
             file = "/" + dotted.replace(".", "/")

@@ -1,20 +1,24 @@
-"""A project's own files: not its tests, its examples, its dependencies or what git ignores."""
+"""A project's own files: not its tests, examples, helper scripts or dependencies, nor what git ignores."""
 
 import os
 import re
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from refsync.documents import read_text
+from refsync.documents import load, read_text
 from refsync.errors import RefsyncError
 from refsync.files import repository_files
 from refsync.readers.spec import Subject
 
-_SKIPPED = re.compile(
-    r"\..+|__\w+__|node_modules|site-packages|.+\.egg-info|build|dist|_?vendor(ed)?|third_party"
-    r"|tests?|testdata|test_data|fixtures|e2e|examples?|samples?|benchmarks?|docs_src"
+_NOT_OWN = re.compile(
+    r"\.(?!github$|vitepress$|vuepress$).+|__\w+__|.+\.egg-info|build|dist|_?vendor(ed)?|third[_-]party"
+    r"|(.+[_-])?(tests?|e2e)|test[_-]?(data|suite|cases)|fixtures?|examples?|samples?|bench(es|marks?)?|docs_src"
 )
-_TEST_FILE = re.compile(r"conftest\.py|test_.*\.py|.*_test\.py")
+_HELPERS = frozenset(
+    {"scripts", "script", "tools", "tooling", "hack", "ci", "dev", "xtask", "contrib", "packaging", "docker"}
+    | {"docs", "doc", "documentation", "website", "site", "www", ".github"}
+)
+_HELPER_FILE = re.compile(r"(setup|noxfile|tasks|fabfile)\.py|build\.rs|magefile\.go|.*\.config\.\w+|\..*")
 _VENVS = (".venv", "venv", "env")
 PACKAGING = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -27,10 +31,17 @@ class Project(NamedTuple):
 
     @classmethod
     def read(cls, root: Path) -> Self:
-        listed = [path for path in map(PurePosixPath, repository_files(root)) if not _is_skipped(root, path)]
-        venv = next((name for name in _VENVS if (root / name / "bin/python").exists()), _VENVS[0])
+        listed = [PurePosixPath(path) for path in repository_files(root) if path.isprintable()]
+        venvs = {path.parent for path in listed if path.name == "pyvenv.cfg"}
+        venvs |= {path.parent.parent for path in listed if path.parent.name == "conda-meta"}
+        own = [
+            path
+            for path in listed
+            if not any(map(_NOT_OWN.fullmatch, path.parts[:-1])) and venvs.isdisjoint(path.parents)
+        ]
+        venv = next((name for name in _VENVS if os.path.exists(root / name / "bin/python")), _VENVS[0])
         python = None if venv == _VENVS[0] else f"{venv}/bin/python"
-        return cls(root, sorted(listed, key=lambda path: (len(path.parts), path)), Subject(root, python))
+        return cls(root, sorted(own, key=lambda path: (len(path.parts), path)), Subject(root, python))
 
     def text(self, path: PurePosixPath) -> str:
         """Empty for a file that cannot be read, which then shows no sign of being a source."""
@@ -39,17 +50,25 @@ class Project(NamedTuple):
         except RefsyncError:
             return ""
 
+    def mapping(self, path: PurePosixPath) -> dict[str, Any]:
+        """The keys of a JSON, YAML or TOML file. If it is broken, its own tools will say so."""
+        try:
+            return members(load(self.root / path, str(path)))
+        except RefsyncError:
+            return {}
+
     def named(self, *names: str) -> list[PurePosixPath]:
         return [path for path in self.files if path.name in names]
 
+    def packages(self, *names: str) -> list[PurePosixPath]:
+        """The packaging files of the program itself, as against those of its site or its tooling."""
+        return [path for path in self.named(*names) if _HELPERS.isdisjoint(path.parts[:1])]
 
-def _is_venv(folder: Path) -> bool:
-    return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
+
+def is_helper(path: PurePosixPath) -> bool:
+    """Whether this code builds, tests or documents the program, and is no part of it."""
+    return path.parts[0] in _HELPERS or bool(_HELPER_FILE.fullmatch(path.name) and len(path.parts) == 1)
 
 
-def _is_skipped(root: Path, path: PurePosixPath) -> bool:
-    if path.suffix not in (".py", ".json", ".yaml", ".yml", ".toml", ".cfg") or not str(path).isprintable():
-        return True
-    if _TEST_FILE.fullmatch(path.name) or any(map(_SKIPPED.fullmatch, path.parts[:-1])):
-        return True
-    return any(_is_venv(root / folder) for folder in path.parents[:-1])
+def members(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

@@ -18,7 +18,8 @@ _EVENT_UNION = re.compile(
     r"^(?:type )?(\w*Event)\b[^=\n]*=\s*\(?\s*(?:[\w.]*(?:Annotated|Union)\[|\w+\s*\|)", re.M
 )
 _IMPORTS = re.compile(r"^\s*(?:from|import) (.+)", re.MULTILINE)
-_READS = re.compile(r"\benviron\b|\bgetenv\b")
+_REGISTRY = re.compile(r"^((?:KNOWN_|ALL_)?SETTINGS)\b[^=\n]*= *[\[(]", re.MULTILINE)
+_RECORD = re.compile(r"^(?:class Setting\b|Setting *=)", re.MULTILINE)
 
 
 class _Class(NamedTuple):
@@ -29,10 +30,16 @@ class _Class(NamedTuple):
     """Each with its annotation."""
 
 
-def candidates(project: Project) -> list[Candidate]:
+def candidates(project: Project, places: list[str]) -> list[Candidate]:
+    """`places` are where the program's code is, in any language."""
     known = modules(project)
     settings = _settings_classes(known)
-    return [*_variables(known, settings), *_events(known), *_command_lines(project, known)]
+    return [
+        *_variables(settings, places),
+        *_registries(known),
+        *_events(known),
+        *_command_lines(project, known),
+    ]
 
 
 def _settings_classes(known: list[Module]) -> list[_Class]:
@@ -70,27 +77,27 @@ def _classes(module: Module) -> Iterator[_Class]:
             yield _Class(module, node.name, bases, fields)
 
 
-def _variables(known: list[Module], settings: list[_Class]) -> Iterator[Candidate]:
-    reading = {module.top for module in known if _READS.search(module.text)}
+def _variables(settings: list[_Class], places: list[str]) -> Iterator[Candidate]:
     for cls in settings:
-        module, is_alone = cls.module, [each.module.top for each in settings].count(cls.module.top) == 1
+        module = cls.module
         stem = "" if len(settings) == 1 else re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.name) + "-"
         spec = SourceSpec(
             source_name(stem + "env"), "env", python=f"{module.name}:{cls.name}", env=module.probe_env
         )
         why = f"The settings class {cls.name} in {module.path}"
-        yield Candidate(why, [spec._replace(scan=[module.top] if is_alone and module.top in reading else [])])
+        yield Candidate(why, [spec._replace(scan=places if len(settings) == 1 else [])])
         if _CONFIG_FILE.search(module.text):
             config = spec._replace(name=source_name(stem + "config"), kind="config")
             yield Candidate(f"{why}, as the keys of a config file", [config])
-    # Beside a package, loose scripts are its tooling.
-    tops = [
-        top for top in sorted(reading) if not top.endswith(".py") and top not in ("scripts", "tools", "docs")
-    ]
-    if not settings and (tops := tops or [top for top in sorted(reading) if top.endswith(".py")]):
-        yield Candidate(
-            "The variables that the code reads", [SourceSpec("env", "env", scan=tops)], guess=True
-        )
+    if places and len(settings) != 1:
+        yield Candidate("The variables that the code reads", [SourceSpec("env", "env", scan=places)])
+
+
+def _registries(known: list[Module]) -> Iterator[Candidate]:
+    for module in known:
+        for name in _REGISTRY.findall(module.text) if _RECORD.search(module.text) else ():
+            spec = SourceSpec("config", "config", python=f"{module.name}:{name}", env=module.probe_env)
+            yield Candidate(f"The registry {name} in {module.path}", [spec])
 
 
 def _events(known: list[Module]) -> Iterator[Candidate]:
@@ -98,7 +105,7 @@ def _events(known: list[Module]) -> Iterator[Candidate]:
         unions = _EVENT_UNION.findall(module.text) if "event" in module.path.stem else []
         for name in ["Event"] if "Event" in unions else unions[-1:]:
             spec = SourceSpec("events", "events", python=f"{module.name}:{name}", env=module.probe_env)
-            yield Candidate(f"The union {name} in {module.path}", [spec], guess=True)
+            yield Candidate(f"The union {name} in {module.path}", [spec])
 
 
 def _command_lines(project: Project, known: list[Module]) -> Iterator[Candidate]:

@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import Any
 
-from refsync.documents import load
-from refsync.errors import RefsyncError
 from refsync.init.candidate import Candidate, source_name
 from refsync.init.modules import Module, Script, modules, scripts
-from refsync.init.project import Project
+from refsync.init.project import Project, members
 from refsync.readers.environment import interpreter
 from refsync.readers.spec import SourceSpec
 
@@ -80,17 +77,19 @@ def _by_module(group: list[Module], known: list[Module]) -> Iterator[SourceSpec]
 
 
 def _in_node_packages(project: Project) -> Iterator[Candidate]:
-    for path in project.named("package.json"):
-        package = _mapping(project, path)
-        if not any(map(_NODE_SDK.fullmatch, _members(package.get("dependencies")))):
+    for path in project.packages("package.json"):
+        package = project.mapping(path)
+        if not any(map(_NODE_SDK.fullmatch, members(package.get("dependencies")))):
             continue
         entry = package.get("bin") or package.get("main")
-        files = [each for each in _members(entry).values() or [entry] if isinstance(each, str)]
+        files = [each for each in members(entry).values() or [entry] if isinstance(each, str)]
         ways = [_server(["node", str(path.parent / each)], {}) for each in files]
         built = [way for way in ways if (project.root / way.command[1]).exists()]
         if ways:
             yield Candidate(
-                f"The MCP server of {path}", built or ways, "" if built else "it is not built yet"
+                f"The MCP server of {path}",
+                built or ways,
+                "" if built else "it is not built yet. Build it, as with `npm run build`",
             )
 
 
@@ -98,8 +97,8 @@ def _configured(project: Project, known: list[Module], declared: list[Script]) -
     """A client's list also names other people's servers, which are suggested and never started."""
     own = {module.name for module in known} | {script.name for script in declared}
     for file in _CLIENT_FILES:
-        settings = _mapping(project, PurePosixPath(file))
-        for name, server in _members(settings.get("mcpServers") or settings.get("servers")).items():
+        settings = project.mapping(PurePosixPath(file))
+        for name, server in members(settings.get("mcpServers") or settings.get("servers")).items():
             match server:
                 case {"command": str(program)} if isinstance(server.get("args", []), list):
                     words = [_portable(str(word), project) for word in [program, *server.get("args", [])]]
@@ -121,14 +120,3 @@ def _is_own_file(word: str, project: Project) -> bool:
     path = PurePosixPath(word)
     is_inside = not path.is_absolute() and {"..", "node_modules", ".venv"}.isdisjoint(path.parts)
     return is_inside and len(word) < 256 and (project.root / path).is_file()
-
-
-def _mapping(project: Project, path: PurePosixPath) -> dict[str, Any]:
-    try:
-        return _members(load(project.root / path, str(path)))
-    except RefsyncError:
-        return {}
-
-
-def _members(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

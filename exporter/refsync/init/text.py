@@ -12,9 +12,10 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from refsync.findings import Finding
+from refsync.init.docs import Docs, Site
 from refsync.init.project import Project
-from refsync.init.trial import Trials
+from refsync.init.trial import Rejected, Trials
+from refsync.kinds import KINDS
 from refsync.manifest import DEFAULT_DATASET
 from refsync.readers.spec import SourceSpec
 
@@ -28,56 +29,66 @@ _FOOTER = """
 # Files in which to fill `<!-- refsync: SOURCE -->` ... `<!-- /refsync -->` regions.
 # regions: [README.md]
 """
-_KEYS = ("kind", "file", "python", "command", "scan", "program", "env")
+_NEEDS_MYST = "# Sphinx reads these once `myst_parser` is among its extensions. Then add `dialect: myst`."
+_KEYS = ("kind", "file", "python", "command", "scan", "prefix", "program", "env")
 
 
-def manifest_text(project: Project, trials: Trials, findings: list[Finding]) -> str:
+def manifest_text(project: Project, trials: Trials, docs: Docs, *, pages: bool) -> str:
+    root, site = project.root, docs.site
     lines = [f"python: {_value(project.subject.python)}"] if project.subject.python else []
     lines += ["", "sources:"]
     for candidate, spec, _ in trials.accepted:
-        lines += [*_comment(candidate.why + "."), *(f"  {line}" for line in _source(spec))]
+        lines += [*_comment(candidate.why + "."), f"  {_source(spec)}"]
     for candidate, spec, reason in trials.rejected:
-        lines += ["", *_comment(f"{candidate.why} is left out: {_without_host(reason, project.root)}")]
-        lines += [f"  # {line}" for line in _source(spec)]
-    lines += ["", "# Commit the dataset: pages, prose checks and `refsync diff` work from it.", "datasets:"]
-    lines += [
-        f"  root: {_value(_free(project.root, DEFAULT_DATASET))}",
-        "",
-        "pages:",
-        *_pages(project, trials),
-    ]
-    return _HEADER + "\n".join([*lines, *_prose(findings)]) + "\n" + _FOOTER
+        lines += ["", *_comment(f"{candidate.why} is left out: {_without_host(reason, root)}")]
+        lines.append(f"  # {_source(spec)}")
+    if trials.accepted:
+        lines += ["", "# Commit the dataset: pages, prose checks and `refsync diff` work from it."]
+        lines += ["datasets:", f"  root: {_value(_free(root, DEFAULT_DATASET))}"]
+    if site.dialect != "markdown" and site.takes_markdown:
+        lines += ["", f"dialect: {site.dialect}"]
+    if pages:
+        lines += ["", *([] if site.takes_markdown else [_NEEDS_MYST]), "pages:", *_pages(root, trials, site)]
+    lines += ["", "# The hand-written docs to check.", "prose:", *_prose(root, docs)]
+    return _HEADER + "\n".join(lines) + "\n" + (_FOOTER if pages else "")
 
 
-def _source(spec: SourceSpec) -> list[str]:
-    keys = [key for key in _KEYS if getattr(spec, key)]
-    return [f"{_value(spec.name)}:", *(f"  {key}: {_value(getattr(spec, key))}" for key in keys)]
+def suggestion(rejected: Rejected, root: Path) -> str:
+    candidate, spec, reason = rejected
+    reason = reason.replace(f"{root}{os.sep}", "").rstrip()
+    return f"{candidate.why} was not read: {reason}\n  For the manifest's `sources`: {_source(spec)}"
 
 
-def _pages(project: Project, trials: Trials) -> Iterator[str]:
-    pages = [
-        (_free(project.root, f"docs/reference/{each.spec.name}.md"), each.spec) for each in trials.accepted
-    ]
+def _source(spec: SourceSpec) -> str:
+    return f"{_value(spec.name)}: {_value({key: getattr(spec, key) for key in _KEYS if getattr(spec, key)})}"
+
+
+def _pages(root: Path, trials: Trials, site: Site) -> Iterator[str]:
+    suffix = ".mdx" if site.dialect == "mdx" else ".md"
+    for _, spec, _ in trials.accepted:
+        page: dict[str, Any] = {"output": _free(root, f"{site.folder}/reference/{spec.name}{suffix}")}
+        page["source"] = spec.name
+        if site.dialect == "mdx":  # Starlight and others refuse a page without a title there
+            page["front_matter"] = {"title": KINDS[spec.kind].title}
+        yield f"  - {_value(page)}"
     classes = [each.spec for each in trials.accepted if each.spec.kind == "env" and each.spec.python]
-    if len(classes) == 1 and not any(project.root.glob(".env.*")):
-        pages.append((".env.example", classes[0]))
-    for output, spec in pages:
-        yield f"  - {_value({'output': output, 'source': spec.name})}"
+    if len(classes) == 1 and not any(root.glob(".env.*")):
+        yield f"  - {_value({'output': '.env.example', 'source': classes[0].name})}"
 
 
-def _prose(findings: list[Finding]) -> Iterator[str]:
-    if findings:
-        yield from [
-            "",
-            "prose:",
-            "  # These rules find something today. Take each off the list, and mend what it shows.",
-        ]
-        yield "  disable:"
-    for rule in dict.fromkeys(finding.rule for finding in findings):
-        first, *others = [finding for finding in findings if finding.rule == rule]
-        more = f" (and {len(others)} more)" if others else ""
-        yield from _comment(f"{first.path}:{first.line}: {first.message}{more}", indent="    ")
-        yield f"    - {rule}"
+def _prose(root: Path, docs: Docs) -> Iterator[str]:
+    yield f"  include: {_value(docs.include)}"
+    for key, paths, why in (
+        ("historical", docs.historical, "These describe the past, so old names are right in them."),
+        ("exclude", docs.exclude, "Translations."),
+    ):
+        yield from (
+            [*_comment(why), f"  {key}:", *(f"    - {_value(path)}" for path in paths)] if paths else ()
+        )
+    yield from _comment(
+        "Findings that do not fail the check. After mending some, run `refsync baseline --prune`."
+    )
+    yield f"  baseline: {_value(_free(root, 'reference/baseline.json'))}"
 
 
 def _free(root: Path, wanted: str) -> str:
@@ -95,10 +106,10 @@ def _free(root: Path, wanted: str) -> str:
     return next(each for each in names if not os.path.lexists(root / each)).as_posix()
 
 
-def _comment(text: str, indent: str = "  ") -> list[str]:
+def _comment(text: str) -> list[str]:
     printable = "".join(character if character.isprintable() else " " for character in text)
     wrapped = textwrap.wrap(" ".join(printable.split()), 100, break_on_hyphens=False, max_lines=6)
-    return [f"{indent}# {line}" for line in wrapped]
+    return [f"  # {line}" for line in wrapped]
 
 
 def _without_host(reason: str, root: Path) -> str:

@@ -1,19 +1,15 @@
 """Candidates are read for real, so that the manifest holds only what works."""
 
-import tempfile
-from pathlib import Path
+import re
 from typing import NamedTuple
 
-from refsync.errors import RefsyncError
-from refsync.findings import Finding
 from refsync.init.candidate import Candidate
-from refsync.manifest import NAME, load_manifest
-from refsync.readers import attempt_all
-from refsync.readers.scanned import is_standard
+from refsync.init.variables import prefix
+from refsync.kinds.env import is_standard
+from refsync.readers import attempt_all, read_source
 from refsync.readers.spec import Reading, SourceSpec, Subject
-from refsync.run import Run
 
-TRIAL_SECONDS = 20
+TRIAL_SECONDS = 30
 MOST_WAYS = 3
 
 
@@ -47,22 +43,28 @@ class Trials:
             }
             specs = [way._replace(name=str(index), timeout=TRIAL_SECONDS) for index, way in ways.items()]
             for name, outcome in attempt_all(specs, self.subject).items():
-                if problem := _problem(ways[int(name)], outcome):
-                    reasons.setdefault(
-                        int(name),
-                        problem.replace(f"source `{name}`: ", "").removesuffix(f" (source `{name}`)"),
-                    )
-                elif isinstance(outcome, Reading):
+                if isinstance(outcome, Reading):
                     outcomes[int(name)] = ways[int(name)], outcome
+                else:
+                    reasons.setdefault(
+                        int(name), re.sub(rf"source `{name}`: | \(source `{name}`\)", "", str(outcome))
+                    )
         for index, candidate in enumerate(candidates):
-            if index in outcomes:
-                self._accept(candidate, *outcomes[index])
-            elif not candidate.guess:
+            if index not in outcomes:
                 self.rejected.append(Rejected(candidate, self._named(candidate.ways[0]), reasons[index]))
+            elif not _is_empty(*outcomes[index]):
+                self._accept(candidate, *outcomes[index])
 
     def commands(self) -> list[str]:
-        sources = [each.reading.source for each in self.accepted if each.spec.kind == "cli"]
-        return [entry["name"] for source in sources for entry in source["entries"]]
+        return [name for each in self.accepted if each.spec.kind == "cli" for name in _names(each.reading)]
+
+    def add_prefixes(self, names: list[str]) -> None:
+        """Reads each scan again with the prefix that its variables show. `names` are the program's."""
+        for index, (candidate, spec, reading) in enumerate(self.accepted):
+            is_wanted = spec.scan and not reading.source.get("prefixes")
+            if is_wanted and (found := prefix(_names(reading), names)):
+                spec = spec._replace(prefix=found)
+                self.accepted[index] = Accepted(candidate, spec, read_source(spec, self.subject))
 
     def _accept(self, candidate: Candidate, spec: SourceSpec, reading: Reading) -> None:
         """One server may be found in several places."""
@@ -79,18 +81,10 @@ class Trials:
         return spec._replace(name=name)
 
 
-def _problem(spec: SourceSpec, outcome: Reading | RefsyncError) -> str:
-    if isinstance(outcome, RefsyncError):
-        return str(outcome)
-    names = [entry["name"] for entry in outcome.source["entries"]]
-    if spec.kind == "env" and not spec.python and all(map(is_standard, names)):
-        return "it reads no variable of its own"
-    return ""
+def _is_empty(spec: SourceSpec, reading: Reading) -> bool:
+    """A scan that finds no variable of the program's own is no source, and no failure."""
+    return spec.kind == "env" and not spec.python and all(map(is_standard, _names(reading)))
 
 
-def prose_findings(root: Path, draft: str, trials: Trials) -> list[Finding]:
-    """What `check` would find in the project's own pages, once `build` has run with this manifest."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, NAME).write_text(draft, encoding="utf-8")
-        manifest = load_manifest(Path(folder, NAME))._replace(root=root, subject=trials.subject)
-    return Run(manifest, {each.spec.name: each.reading for each in trials.accepted}).check().findings
+def _names(reading: Reading) -> list[str]:
+    return [entry["name"] for entry in reading.source["entries"]]

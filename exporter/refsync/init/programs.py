@@ -1,0 +1,96 @@
+"""The command lines of Node, Go and Rust projects. One that is not built is suggested, and never built."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from refsync.files import package_names
+from refsync.init.candidate import Candidate, source_name
+from refsync.init.project import Project, is_helper, members
+from refsync.readers.spec import SourceSpec
+
+# A program that uses none of these may ignore `--help`, and really run.
+_NODE_PARSERS = re.compile(r"commander|@commander-js/.+|yargs|@oclif/core")
+_GO_PARSERS = re.compile(r'"github\.com/(?:spf13/(?:cobra|pflag)|urfave/cli)')
+
+
+class Program(NamedTuple):
+    name: str
+    declared_in: PurePosixPath
+    commands: list[list[str]]
+    """How it would be run once it is built, the likeliest first. The last word is its file."""
+    build: str
+    has_parser: bool
+
+
+def find(project: Project) -> list[Program]:
+    return [*_node(project), *_go(project), *_rust(project)]
+
+
+def candidates(project: Project, programs: list[Program]) -> Iterator[Candidate]:
+    for program in programs:
+        name = "cli" if len(programs) == 1 else source_name(program.name)
+        ways = [SourceSpec(name, "cli", command=each, program=program.name) for each in program.commands]
+        built = [way for way in ways if os.path.isfile(project.root / way.command[-1])]
+        if not built:
+            obstacle = f"it is not built yet. Build it, as with `{program.build}`"
+        elif not program.has_parser:
+            obstacle = "it was not started, since nothing shows that it stops at `--help`"
+        else:
+            obstacle = ""
+        yield Candidate(f"The program {program.name} of {program.declared_in}", built or ways, obstacle)
+
+
+def _node(project: Project) -> Iterator[Program]:
+    for path in project.packages("package.json"):
+        package = project.mapping(path)
+        needs = members(package.get("dependencies")) | members(package.get("devDependencies"))
+        scripts = package.get("bin")
+        named = (
+            {str(package.get("name")).rpartition("/")[2]: scripts} if isinstance(scripts, str) else scripts
+        )
+        has_parser = any(map(_NODE_PARSERS.fullmatch, needs))
+        # A server without a parser has no command line, and one file may have several names.
+        files = {str(file): name for name, file in reversed(members(named).items())} if has_parser else {}
+        for file, name in files.items():
+            yield Program(name, path, [["node", str(path.parent / file)]], "npm run build", has_parser)
+
+
+def _go(project: Project) -> Iterator[Program]:
+    for path in project.packages("go.mod"):
+        code = [
+            f
+            for f in project.files
+            if f.suffix == ".go" and f.is_relative_to(path.parent) and not is_helper(f)
+        ]
+        tops = [f for f in code if path.parent in (f.parent, f.parent.parent.parent if _in_cmd(f) else None)]
+        mains = dict.fromkeys(
+            f.parent for f in tops if re.search(r"^func main\(", project.text(f), re.MULTILINE)
+        )
+        has_parser = bool(mains) and any(_GO_PARSERS.search(project.text(file)) for file in code)
+        for folder in mains:
+            name = [folder.name, *package_names(project.root / folder)][-1]
+            commands = [[f"./{path.parent / place / name}"] for place in ("", "bin", "dist", "build")]
+            yield Program(name, path, commands, f"go build ./{folder}".removesuffix("/."), has_parser)
+
+
+def _in_cmd(file: PurePosixPath) -> bool:
+    return file.parent.parent.name == "cmd"
+
+
+def _rust(project: Project) -> Iterator[Program]:
+    crates = {path: project.mapping(path) for path in project.packages("Cargo.toml")}
+    has_parser = any("clap" in members(crate.get("dependencies")) for crate in crates.values())
+    files = set(project.files)
+    for path, crate in crates.items():
+        package, listed = members(crate.get("package")), crate.get("bin")
+        names = [members(each).get("name") for each in listed] if isinstance(listed, list) else []
+        if not names and path.parent / "src/main.rs" in files:
+            names = [package.get("name")]
+        # In a workspace, a crate that is not published is a tool of its developers.
+        is_tool = len(crates) > 1 and len(path.parts) > 1 and package.get("publish") is False
+        for name in [] if is_tool else filter(None, names):
+            commands = [[f"./target/{profile}/{name}"] for profile in ("debug", "release")]
+            yield Program(str(name), path, commands, f"cargo build --bin {name}", has_parser)
