@@ -5,20 +5,31 @@ import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from refsync.documents import read_text
+from refsync.documents import parse, read_text
 from refsync.errors import RefsyncError
 from refsync.kinds.env import EnvSource
 from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, PageSpec
-from refsync.model.sources import Model
+from refsync.markdown.descriptions import plain
+from refsync.model.sources import Model, Source
 from refsync.plan import web
 from refsync.plan.mirrors import mirrored
 from refsync.plan.notices import with_notice
+from refsync.render.dialects import dialect_for
 from refsync.render.dotenv import env_example
-from refsync.render.renderer import Renderer
+from refsync.render.renderer import Home, Renderer
+from refsync.render.schemas.examples import dumped
+
+_FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n+", re.DOTALL)
+_TITLE = re.compile(r"\A# (.*)\n+")
+_OF_ONE_PAGE = ("description", "id", "permalink", "sidebar_label", "slug")
+"""Keys of front matter that the pages split off an index do not share with it."""
 
 
 def renderer_for(manifest: Manifest, model: Model) -> Renderer:
-    homes = {page.source: page.output for page in reversed(manifest.pages) if page.source and _is_whole(page)}
+    homes: dict[str, list[Home]] = {}
+    for page in sorted(manifest.pages, key=_rank):
+        if page.source and not _is_dotenv(page):
+            homes.setdefault(page.source, []).append(Home(page.output, page.options, page.split))
     return Renderer(model, manifest.root, manifest.templates, homes)
 
 
@@ -27,48 +38,89 @@ def generated(
 ) -> dict[str, str]:
     """Each page's text by its path, and the web dataset. `filled` holds the files that have regions."""
     pages: dict[str, str] = {}
-    # A row links to the first page with its anchor, and a mirror may copy any other output.
-    for page in sorted(manifest.pages, key=lambda page: (not _is_whole(page), bool(page.mirror))):
+
+    def add(path: str, text: str) -> None:
+        if pages.setdefault(path, text) is not text:
+            raise RefsyncError(f"{path}: two outputs would be written to this file. Change one of them.")
+
+    for page in sorted(manifest.pages, key=_rank):
         if not page.explorer:
-            text, origin = _page(manifest, page, renderer, model, {**filled, **pages})
-            pages[page.output] = with_notice(text, page.output, origin, manifest.repair)
+            texts, origin = _page(manifest, page, renderer, model, {**filled, **pages})
+            for path, text in texts.items():
+                add(path, with_notice(_with_front_matter(text, path, page), path, origin, manifest.repair))
     if manifest.web_dataset:
         rows = web.web_rows(model, renderer, {**pages, **filled})
-        pages |= _explorer(manifest, manifest.web_dataset, rows, {**pages, **filled})
-        pages[manifest.web_dataset] = web.web_dataset(rows)
+        for path, text in _explorer(manifest, manifest.web_dataset, rows, {**pages, **filled}).items():
+            add(path, text)
+        add(manifest.web_dataset, web.web_dataset(rows))
     return pages
 
 
-def _is_whole(page: PageSpec) -> bool:
-    return bool(page.source) and not page.options.only and not _is_dotenv(page)
+def _rank(page: PageSpec) -> tuple[bool, bool, bool]:
+    """Links lead to the first page that has their item, and a mirror may copy any other output."""
+    is_whole = page.source and not page.options.only
+    return not is_whole, bool(page.mirror), page.options.layout != "sections"
 
 
 def _page(
     manifest: Manifest, page: PageSpec, renderer: Renderer, model: Model, planned: dict[str, str]
-) -> tuple[str, str]:
-    """The page's text, and what to edit in order to change it."""
+) -> tuple[dict[str, str], str]:
+    """The text of each of its files, and what to edit in order to change it."""
     if page.template:
-        return renderer.template(page.template, page.output, page.options), page.template
+        return {page.output: renderer.template(page.template, page.output, page.options)}, page.template
     if page.mirror:
         original = planned.get(page.mirror) or read_text(manifest.root / page.mirror, page.mirror)
         copies = {each.mirror: each.output for each in manifest.pages if each.mirror}
         text = re.sub("\r\n?", "\n", original.removeprefix("\ufeff"))
-        return mirrored(text, page.mirror, page.output, copies), page.mirror
+        write = dialect_for(page.output, page.options.dialect)
+        return {page.output: write.finish(mirrored(text, page.mirror, page.output, copies))}, page.mirror
     assert page.source
     spec = manifest.sources[page.source]
     program = f"the program behind the source `{spec.name}`" if spec.command or spec.url else None
     origin = " and ".join(filter(None, [spec.python, spec.file, *spec.scan, program, spec.notes]))
-    if _is_dotenv(page) and isinstance(source := model.source(page.source), EnvSource):
-        return env_example(source), origin
     try:
-        return renderer.page(page.source, page.output, page.options, page.title), origin
+        return _built_in(page, model.source(page.source), renderer), origin
     except RefsyncError as error:
         raise manifest.file.error(["pages", manifest.pages.index(page)], str(error)) from None
 
 
+def _built_in(page: PageSpec, source: Source, renderer: Renderer) -> dict[str, str]:
+    if (path := PurePosixPath(page.output)).suffix.lower() == ".rst":
+        raise RefsyncError(
+            f"a built-in page is Markdown, and cannot be `{path}`. Write `{path.with_suffix('.md')}` with "
+            "`dialect: myst`, and add `myst_parser` to Sphinx's `extensions`. Then list it in a toctree, or "
+            f"use `.. include:: {path.stem}.md` with the option `:parser: myst_parser.sphinx_`."
+        )
+    if _is_dotenv(page) and isinstance(source, EnvSource):
+        return {page.output: env_example(source)}
+    if not page.split:
+        return {page.output: renderer.page(source.name, page.output, page.options, page.title)}
+    texts = renderer.pages(source.name, page.output, page.options, page.title)
+    return {path: mirrored(text, page.output, path, {}) for path, text in texts.items()}
+
+
 def _is_dotenv(page: PageSpec) -> bool:
     path = PurePosixPath(page.output)
-    return "env" in path.name.split(".") and path.suffix not in MARKDOWN_SUFFIXES
+    return "env" in path.name.split(".") and path.suffix.lower() not in MARKDOWN_SUFFIXES
+
+
+def _with_front_matter(text: str, path: str, page: PageSpec) -> str:
+    """The manifest's keys are laid over those that a template or a mirrored file has."""
+    if not (keys := dict(page.front_matter)):
+        return text
+    if own := _FRONT_MATTER.match(text):
+        had = parse(own[1], "yaml", page.mirror or page.template or path) if own[1].strip() else {}
+        keys, text = (had if isinstance(had, dict) else {}) | keys, text[own.end() :]
+    if page.source and (title := _TITLE.match(text)):
+        if path != page.output:
+            keys = {
+                key: plain(title[1]) if key == "title" else keys[key]
+                for key in keys
+                if key not in _OF_ONE_PAGE
+            }
+        if "title" in keys and path.endswith(".mdx"):  # these sites make the heading from it
+            text = text[title.end() :]
+    return f"---\n{dumped(keys, 'yaml')[0]}---\n\n{text}" if keys else text
 
 
 def _explorer(manifest: Manifest, beside: str, rows: list[web.Row], pages: dict[str, str]) -> dict[str, str]:
@@ -76,7 +128,8 @@ def _explorer(manifest: Manifest, beside: str, rows: list[web.Row], pages: dict[
     for page in manifest.pages:
         if page.explorer:
             title = page.title or "Reference explorer"
-            files[page.output] = web.explorer_page(rows, pages, page.output, page.explorer, title)
+            text = web.explorer_page(rows, pages, page.output, page.explorer, title)
+            files[page.output] = _with_front_matter(text, page.output, page)
             for name in ("explorer.css", "explorer.js"):
                 files[posixpath.join(posixpath.dirname(beside), name)] = read_text(web.ASSETS / name, name)
     return {

@@ -21,17 +21,21 @@ Row = dict[str, Any]
 
 
 def web_rows(model: Model, renderer: Renderer, pages: Mapping[str, str]) -> list[Row]:
-    """One row per item. It links to the first of `pages` that holds the item's anchor."""
+    """One row per item, with a link to the first of `pages` that holds its anchor.
+
+    An internal or excluded item has a row only if some page shows it all the same.
+    """
     where: dict[str, str] = {}
     for path, text in pages.items():
         for anchor in re.findall(r'<a id="([^"]+)">', text):
             where.setdefault(anchor, path)
-    return [
-        _row(name, item, where.get(item.anchor))
-        for name, source in model.sources.items()
-        for item in renderer.outline(name).everything()
-        if source.kind != "data" or item.anchor in where
-    ]
+    rows = []
+    for name, source in model.sources.items():
+        shown = renderer.on_pages(name)
+        items = {item.anchor: item for item in [*shown, *renderer.outline(name, complete=True).everything()]}
+        listed = {item.anchor for item in shown if source.kind != "data"} | where.keys()
+        rows += [_row(name, item, where.get(anchor)) for anchor, item in items.items() if anchor in listed]
+    return rows
 
 
 def _row(source: str, item: PageItem, page: str | None) -> Row:
@@ -40,7 +44,7 @@ def _row(source: str, item: PageItem, page: str | None) -> Row:
         "kind": item.kind,
         "name": item.name,
         "also": item.label if item.kind == "flag" else "",
-        "type": item.type,
+        "type": "" if item.type == "any" else item.type,
         "default": inline.literal(item.default) if item.has_default else "",
         "required": item.required,
         "deprecated": bool(item.deprecated),

@@ -1,15 +1,18 @@
 """What templates see: one record for each thing that a reader can look up, with its facts."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
 from refsync.markdown.blocks import bullets
+from refsync.markdown.inline import literal
 from refsync.model.names import Name
 from refsync.render.dialects.markdown import Dialect
 from refsync.schema.shape import MISSING
+from refsync.spelling import squash
 
 
 class Topic(Enum):
@@ -19,7 +22,7 @@ class Topic(Enum):
     ALIASES = "Other names"
     ALWAYS = "Always"
     AT_LEAST_ONE = "Requires at least one of"
-    CLOSED = "Other keys"
+    AT_MOST_ONE = "Takes at most one of"
     COMMANDS = "Commands"
     COMPUTED = "Also read, under names known only at run time"
     CONDITIONS = "Conditions"
@@ -35,10 +38,11 @@ class Topic(Enum):
     FORMERLY = "Formerly"
     FORMS = "Forms"
     HINTS = "Hints"
+    INHERITED = "Applies to subcommands too"
+    INHERITS = "Also takes the options of"
     INVALID_IF = "Invalid if"
     KEYS = "Keys"
     KEYS_OF = "Has the keys of"
-    KEYWORDS = "Also"
     LIMITS = "Limits"
     NAME = "Name"
     NAME_MATCHES = "Name matches"
@@ -53,16 +57,23 @@ class Topic(Enum):
     SECRET = "Secret"
     SET_BY = "Also set by"
     SETS = "Sets"
+    SINCE = "Since"
     STATUS = "Status"
     TAG = "Told apart by"
+    TAGS = "Tags"
     TITLE = "Title"
     VALUE = "Value"
     VALUES = "Values"
 
 
 _NEEDS_NO_LABEL = (Topic.LIMITS, Topic.RULE, Topic.STATUS)
-_NOT_A_PARAGRAPH = re.compile(r"- |\d+\. |> |<pre>|.*\n")
+_NOT_A_PARAGRAPH = re.compile(r"- |\d+\. |> |<pre>|<details>|.*\n")
 _MAX_PHRASES = 3
+_MAX_LISTED = 50
+_SHORT_DEFAULT = 32
+_LONG_DEFAULT = 200
+_MAX_LINES = 25
+_MAX_CHARACTERS = 2000
 
 
 class Fact(NamedTuple):
@@ -73,6 +84,8 @@ class Fact(NamedTuple):
     """A list to put below the text."""
     subject: str = ""
     """Fills the gap in the topic's label."""
+    folded: str = ""
+    """Takes the place of a text or a list that is too long to read."""
 
     @property
     def label(self) -> str:
@@ -80,12 +93,17 @@ class Fact(NamedTuple):
 
     @property
     def bullets(self) -> str:
-        return listed(self.points) if self.points else ""
+        return listed(self.points) if self.points else self.folded
 
     @property
     def phrase(self) -> str:
         """For the middle of a line."""
         return self.text if self.topic in _NEEDS_NO_LABEL else f"{self.label.lower()} {self.text}".rstrip()
+
+    @property
+    def line(self) -> str:
+        """For the start of a line."""
+        return f"{self.label}: {self.text}".rstrip(" " if self.text or self.points or self.folded else ": ")
 
 
 class Point(NamedTuple):
@@ -97,14 +115,15 @@ class Point(NamedTuple):
 
     def blocks(self) -> list[str]:
         head, said, facts = self.head, list(self.said), self.facts
-        if not said and len(facts) <= _MAX_PHRASES and not any(fact.points for fact in facts):
-            said, facts = ["; ".join(fact.phrase for fact in facts)], ()
+        if len(facts) <= _MAX_PHRASES and not any(fact.points or fact.folded for fact in facts):
+            if not said:
+                said, facts = ["; ".join(fact.phrase for fact in facts)], ()
+            elif facts and not said[1:] and not _NOT_A_PARAGRAPH.match(said[0]):
+                sentences = [said[0], *(fact.line for fact in facts)]
+                said, facts = [" ".join(s if s.endswith(tuple(".!?")) else f"{s}." for s in sentences)], ()
         if said and not _NOT_A_PARAGRAPH.match(said[0]):
             head = ": ".join(filter(None, [head, said.pop(0)]))
-        below = bullets(
-            [f"{f.label}: {f.text}".rstrip(" " if f.points or f.text else ": "), *filter(None, [f.bullets])]
-            for f in facts
-        )
+        below = bullets([fact.line, *filter(None, [fact.bullets])] for fact in facts)
         return [block for block in [head, *said, below] if block]
 
     def line(self) -> str:
@@ -112,12 +131,37 @@ class Point(NamedTuple):
         first, *rest = self.blocks()
         return "" if rest or _NOT_A_PARAGRAPH.match(first) else first
 
+    def cell(self) -> str:
+        """All of it, for a table, where a list can only be lines."""
+        lines = "\n".join(self.blocks()).split("\n")
+        bulleted = (re.sub(r"^( *)- ", lambda m: "&emsp;" * (len(m[1]) // 4) + "• ", line) for line in lines)
+        return "<br />".join(filter(None, map(str.strip, bulleted)))
+
+
+def one_of(values: Sequence[Point], write: Dialect) -> Fact:
+    """The values that something takes."""
+    if not values:
+        return Fact(Topic.VALUES, "none is allowed")
+    topic = Topic.ONE_OF if len(values) > 1 else Topic.ALWAYS
+    if any(each.said for each in values):
+        fact = Fact(topic, points=values)
+    else:
+        fact = Fact(topic, ", ".join(dict.fromkeys(each.head for each in values)))
+    if len(values) <= _MAX_LISTED:
+        return fact
+    return Fact(topic, folded=write.folded(f"{len(values):,} values", fact.text or fact.bullets))
+
 
 def listed(points: Iterable[Point]) -> str:
     items = dict.fromkeys(tuple(point.blocks()) for point in points)
     [first, *rest], *others = items or [[""]]
     is_a_list = first.startswith("- ") and not others
     return "\n\n".join([first, *rest]) if is_a_list else bullets(items)
+
+
+class Group(NamedTuple):
+    title: str = ""
+    description: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -139,11 +183,22 @@ class PageItem:
     required: bool = False
     deprecated: bool | str = False
     stated_default: Any = MISSING
+    position: int = 0
+    """Among its siblings, in their author's order."""
+    group: Group = Group()  # noqa: RUF009
+    """The heading that it stands under, if any."""
+    formerly: Sequence[str] = ()
+    other_anchors: Sequence[str] = ()
+    """Those of its former names, and plain ones."""
     facts: list[Fact] = field(default_factory=list)
     usage: str = ""
     """A code block."""
+    epilog: str = ""
+    """What a command's help says after the options."""
     examples: Sequence[str] = ()
     """Code blocks."""
+    place: str = ""
+    """For a key without examples, a code block that shows where it goes in the file."""
     children: list["PageItem"] = field(default_factory=list)
     groups: list["PageItem"] = field(default_factory=list)
     """Its parameters, result, fields or options: each group has a label, facts and children."""
@@ -155,6 +210,34 @@ class PageItem:
     @property
     def default(self) -> Any:
         return self.stated_default if self.has_default else None
+
+    @property
+    def anchors(self) -> list[str]:
+        return [self.anchor, *self.other_anchors]
+
+    @property
+    def useful_type(self) -> str:
+        """Its type, unless that says nothing, or only what its keys or its placeholder say."""
+        if self.kind in ("flag", "argument"):  # all that is typed is a string
+            placeholder = squash(self.label.rpartition(" ")[2]).replace("float", "number")
+            return "" if self.type == "string" or squash(self.type) == placeholder else self.type
+        has_keys = self.type == "object" and self.children and self.kind == "setting"
+        return "" if has_keys or self.type == "any" else self.type
+
+    def short_default(self, write: Dialect) -> str:
+        fits = self.has_default and len(literal(self.default)) <= _SHORT_DEFAULT
+        return write.value(self.default) if fits else ""
+
+    def long_default(self, write: Dialect, *, nested: bool = False) -> str:
+        """A block, for a default that does not fit in a line."""
+        value = self.default
+        if not isinstance(value, list | dict | str) or len(literal(value)) <= _LONG_DEFAULT:
+            return ""
+        text = json.dumps(value, indent=2, ensure_ascii=False)
+        if nested or text.count("\n") >= _MAX_LINES or len(text) > _MAX_CHARACTERS:
+            unit = "character" if isinstance(value, str) else "item"
+            return write.folded(f"{len(value):,} {unit}{'s' * (len(value) != 1)}", write.fence(text))
+        return "" if isinstance(value, str) else write.fence(text, "json")
 
     @property
     def fixed(self) -> str:
@@ -175,7 +258,8 @@ class PageItem:
             fact for fact in self.facts if with_default or not (fact.topic is Topic.ALWAYS and fact.text)
         ]
         if self.has_default and with_default:
-            facts.insert(0, Fact(Topic.DEFAULT, write.value(self.default)))
+            long = self.long_default(write, nested=True)
+            facts.insert(0, Fact(Topic.DEFAULT, "" if long else write.value(self.default), folded=long))
         if self.deprecated:
             reason = "" if self.deprecated is True else " ".join(self.deprecated.split())
             facts.insert(0, Fact(Topic.DEPRECATED, " ".join(write.blocks(reason, self.trusted))))
@@ -195,6 +279,10 @@ class Outline(NamedTuple):
     items: list[PageItem]
     sections: dict[str, list[PageItem]]
     """What follows the entries, by heading: shared shapes, prompts, other programs' variables."""
+    shows: Callable[[Name], bool]
+    """Whether the page's options let this name be shown."""
+    subject: PageItem | None = None
+    """On a page that was split off for one item, that item. The page's title is its heading."""
 
     def everything(self) -> Iterator[PageItem]:
         for item in [*self.items, *(item for items in self.sections.values() for item in items)]:

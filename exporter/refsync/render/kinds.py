@@ -1,17 +1,19 @@
 """The facts that only one kind of source has. A kind that is not named here still gets a page."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 
 from refsync.kinds.cli import Command, Parameter
 from refsync.kinds.data import DataSource, Entry
-from refsync.kinds.env import EnvSource, Variable
+from refsync.kinds.env import EnvSource, Variable, is_standard
 from refsync.kinds.events import EventSource
 from refsync.kinds.mcp import Resource, Tool
 from refsync.model.items import Item
 from refsync.model.names import Name
 from refsync.model.sources import Source
+from refsync.render import commands
 from refsync.render.dialects.markdown import Dialect
 from refsync.render.items import Fact, PageItem, Point, Topic
+from refsync.spelling import squash
 
 _HINTS = {
     "readOnlyHint": ("read-only", "can make changes"),
@@ -19,6 +21,16 @@ _HINTS = {
     "idempotentHint": ("safe to repeat", "not safe to repeat"),
     "openWorldHint": ("reaches outside systems", "reaches no outside system"),
 }
+
+
+def not_for_users(source: Source) -> Iterator[Name]:
+    """Beside what the notes call internal: its other names, and `PATH` and its like, unless described."""
+    for item in source.items if isinstance(source, EnvSource) else ():
+        assert isinstance(item, Variable)
+        first = source.root.child(item.alias_of) if item.alias_of else None
+        is_system = is_standard(item.name.last) and not (item.description or item.setting or item.group)
+        if is_system or (first and first.status == "internal"):
+            yield item.name
 
 
 def section_of(item: Item) -> str:
@@ -62,28 +74,25 @@ class Particulars:
                 facts = self._variable(item)
             case Tool():
                 facts = {Topic.TITLE: self._title(item), Topic.HINTS: self._hints(item)}
+                facts[Topic.TAGS] = "" if item.tags == (item.group,) else write.names(item.tags)
             case Resource():
                 facts = {Topic.NAME: write.text(item.aliases[0]), Topic.TITLE: self._title(item)}
             case Command():
-                shown.usage = write.fence(_usage(item), "text")
-                facts[Topic.COMMANDS] = self._links(each.name for each in item.commands)
+                commands.describe_command(shown, item, self._shown, write)
             case Parameter():
-                shown.label = f"{', '.join(item.flags)} {item.value}".strip() or item.name.last
-                facts = {Topic.SET_BY: write.names(item.env)}
+                commands.describe_parameter(shown, item, write)
+                facts = {}
             case Entry():
                 self._fields(shown, item)
         shown.facts += [Fact(topic, text) for topic, text in facts.items() if text]
-        if isinstance(item, Parameter) and item.multiple and item.flags:
-            shown.facts.append(Fact(Topic.REPEATABLE))
 
-    def _links(self, names: Iterable[Name]) -> str:
-        return ", ".join(
-            self._shown[name].link(self._write) if name in self._shown else self._write.code(name)
-            for name in names
-        )
+    def _link(self, variable: str) -> str:
+        shown = self._shown.get(Name().word(variable))
+        return shown.link(self._write) if shown else self._write.code(variable)
 
     def _variable(self, item: Variable) -> dict[Topic, str]:
-        others = self._links(map(Name().word, [item.alias_of] if item.alias_of else item.aliases))
+        aliases = [name for name in item.aliases if item.notes.get(name, {}).get("status") != "internal"]
+        others = ", ".join(map(self._link, [item.alias_of] if item.alias_of else aliases))
         return {
             Topic.ALIAS_OF if item.alias_of else Topic.ALIASES: others,
             Topic.SETS: item.setting and self._write.code(item.setting),
@@ -92,7 +101,7 @@ class Particulars:
         }
 
     def _title(self, item: Tool | Resource) -> str:
-        return "" if item.title == item.name.last else self._write.text(item.title)
+        return "" if squash(item.title) in squash(item.name.last) else self._write.text(item.title)
 
     def _hints(self, tool: Tool) -> str:
         said = tool.annotations
@@ -111,12 +120,3 @@ class Particulars:
             for key, value in fields.items()
             if value != item.name.last
         ]
-
-
-def _usage(command: Command) -> str:
-    words = [str(command.name), *(["[OPTIONS]"] if command.options else [])]
-    words += [f"{option.name.last} {option.value}".strip() for option in command.options if option.required]
-    for argument in command.arguments:
-        word = argument.name.last + "..." * argument.multiple
-        words.append(word if argument.required else f"[{word}]")
-    return " ".join([*words, *(["COMMAND"] if command.commands else [])])

@@ -3,129 +3,179 @@
 from collections.abc import Iterator
 
 from refsync.kinds import KINDS
+from refsync.kinds.cli import Command
 from refsync.kinds.config import ConfigSource
 from refsync.model.items import Item
 from refsync.model.sources import Source
+from refsync.render.commands import is_lone_help, list_commands
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, Outline, PageItem, Topic
+from refsync.render.items import Fact, Group, Outline, PageItem, Point, Topic, one_of
 from refsync.render.kinds import Particulars, section_of
 from refsync.render.names import Anchors, Selection
 from refsync.render.options import Options
-from refsync.render.schemas.examples import syntax_of
+from refsync.render.order import Order
+from refsync.render.schemas.examples import Examples, has_null, syntax_of
 from refsync.render.schemas.keys import KeyWalk, node_of
 from refsync.schema.keywords import walk
 from refsync.schema.shape import MISSING
 
 _KEYS_UNDER = {"event": "Fields", "tool": "Parameters", "result": "Result", "prompt": "Arguments"}
 """The keys of these roles are a list under a label. Those of others get headings."""
-_LISTED_UNDER = {"argument": "Arguments", "flag": "Options"}
+_LISTED = ("argument", "flag")
 _STATUS = {"internal": "internal, and may change without notice", "external": "belongs to another program"}
 
 
-def outline(source: Source, write: Dialect, options: Options) -> Outline:
-    selection, anchors = Selection(source, options), Anchors(source.name)
-    items = [item for item in _declared(source.root) if selection.shows(item.name)]
-    keys = KeyWalk([node_of(item.shape) for item in items if item.shape], source, write, anchors, selection)
-    shown = _placed(items, anchors, keys)
-    intro = shown[source.root]
-    if isinstance(source, ConfigSource):
-        keys.add(intro, source.schema, "setting", syntax_of(source))
-        if not any("$ref" in part for part in walk(source.schema)):  # a library of definitions
-            for name in source.shapes:
-                keys.home(name)
-    shapes = keys.finish()
-    intro.anchor = intro.anchor if intro.anchor in keys.linked else ""
-    particulars = Particulars(write, {item.name: page_item for item, page_item in shown.items()})
-    if not selection.chosen:
-        particulars.of_source(intro, source)
-    for item, page_item in shown.items():
-        if item is source.root and selection.chosen:
-            continue
-        _overlay(page_item, item, write)
-        particulars.of_item(page_item, item)
-    for key in keys.found if source.root.notes else ():
-        if str(key.path) in source.root.notes and (noted := source.at(key.path)):
-            _overlay(key, noted, write)
-
-    sections: dict[str, list[PageItem]] = {title: [] for title in particulars.SECTIONS}
-    sections[""] = list(_chosen(intro, selection))
-    for item, page_item in shown.items():
-        if _is_entry(item) and (page_item.groups or not selection.only_leads_on(item.name)):
-            sections[section_of(item)].append(page_item)
-    sections["Shared shapes"] = shapes
-    title = " ".join(source.root.shape.keywords.get("title", "").split()) if source.root.shape else ""
-    intro.description = intro.description.removeprefix(f"{title}\n\n") if intro.description != title else ""
-    own = sections.pop("")
-    others = {heading: items for heading, items in sections.items() if items}
-    return Outline(source.kind, title or KINDS[source.kind].title, intro, own, others)
+def outline(source: Source, write: Dialect, options: Options, *, complete: bool = False) -> Outline:
+    """`complete` is for templates, which may ask for what a page leaves out."""
+    return _Builder(source, write, options, Selection(source, options, complete)).outline()
 
 
-def _declared(item: Item) -> Iterator[Item]:
-    """Itself and all below it that no schema gives. The keys of schemas are left to the walk."""
-    yield item
-    for child in item.children[-len(item.declared) :] if item.declared else ():
-        yield from _declared(child)
+class _Builder:
+    def __init__(self, source: Source, write: Dialect, options: Options, selection: Selection) -> None:
+        self._source, self._write, self._options, self._selection = source, write, options, selection
+        self._anchors, self._order = Anchors(source.name), Order(options.order, source.groups)
+        self._shown: dict[Item, PageItem] = {}
 
+    def outline(self) -> Outline:
+        source, shapes = self._source, self._fill()
+        intro = self._shown[source.root]
+        for top in [*self._shown.values(), *shapes]:
+            self._order.arrange_keys(top)
+        sections: dict[str, list[PageItem]] = {title: [] for title in ("", *Particulars.SECTIONS)}
+        sections[""] += self._chosen(intro)
+        for item, shown in self._entries(source.root, Group()):
+            sections[section_of(item)].append(shown)
+        sections = {title: self._order.grouped(items) for title, items in sections.items()}
+        own = sections.pop("")
+        others = {title: items for title, items in (sections | {"Shared shapes": shapes}).items() if items}
+        title = " ".join(source.root.shape.keywords.get("title", "").split()) if source.root.shape else ""
+        if title:
+            intro.description = f"{intro.description}\n\n".removeprefix(f"{title}\n\n").strip()
+        result = Outline(
+            source.kind, title or KINDS[source.kind].title, intro, own, others, self._selection.shows
+        )
+        if source.root.notes or self._options.anchors == "plain":
+            self._anchors.add_others(list(result.everything()), plain=self._options.anchors == "plain")
+        return result
 
-def _is_entry(item: Item) -> bool:
-    """Whether it has a heading of its own."""
-    return bool(item.name) and item.role not in _LISTED_UNDER and item.name != item.name.parent.result()
+    def _fill(self) -> list[PageItem]:
+        """Give each item its facts and keys. Returns the shapes that have no place under a key."""
+        source, selection = self._source, self._selection
+        items = list(_declared(source.root))
+        roots = [node_of(item.shape) for item in items if item.shape and selection.shows(item.name)]
+        keys = KeyWalk(roots, source, self._write, self._anchors, selection)
+        for item in sorted(items, key=_name_order):  # anchors and the places of shapes rest on this order
+            self._place(item, keys)
+        intro = self._shown[source.root]
+        if isinstance(source, ConfigSource):
+            examples = Examples(syntax_of(source), self._write) if self._options.layout != "table" else None
+            keys.add(intro, source.schema, "setting", examples)
+            if source.shapes and not any("$ref" in part for part in walk(source.schema)):
+                for name in source.shapes:  # a library of definitions
+                    keys.home(name)
+        shapes = keys.finish()
+        intro.anchor = intro.anchor if intro.anchor in keys.linked else ""
+        particulars = Particulars(self._write, {item.name: shown for item, shown in self._shown.items()})
+        if not selection.chosen:
+            particulars.of_source(intro, source)
+        for item, shown in self._shown.items():
+            if item.name or not selection.chosen:
+                self._overlay(shown, item)
+                particulars.of_item(shown, item)
+        for key in keys.found if source.root.notes else ():
+            if str(key.path) in source.root.notes and (noted := source.at(key.path)):
+                self._overlay(key, noted)
+        return shapes
 
-
-def _placed(items: list[Item], anchors: Anchors, keys: KeyWalk) -> dict[Item, PageItem]:
-    """A page item for each. They are made in name order, on which anchors and shared shapes' places rest."""
-    shown: dict[Item, PageItem] = {}
-    for item in sorted(items, key=_name_order):
+    def _place(self, item: Item, keys: KeyWalk) -> None:
         name, label = str(item.name), _KEYS_UNDER.get(item.role)
         if item.role == "prompt":  # it may have the name of a tool
-            anchor = anchors(f"prompt {item.name.keys[0]}")
+            anchor = self._anchors(f"prompt {item.name.keys[0]}")
         else:
-            anchor = anchors(f"resource {name}" if item.role == "resource" else name)
-        owner = shown.get(item.parent) if item.parent else None
-        if not name or _is_entry(item) or item.role in _LISTED_UNDER:
-            own = shown[item] = PageItem(name, item.role if name else "group", anchor, name, item.name)
-            if owner and (heading := _LISTED_UNDER.get(item.role)):
-                if heading not in (group.label for group in owner.groups):
-                    owner.groups.append(PageItem(owner.name, "group", owner.anchor, heading, owner.path))
-                owner.groups[-1].children.append(own)
-            owner = own
-        if owner and label and (item.shape or item.role == "tool"):
+            anchor = self._anchors(f"resource {name}" if item.role == "resource" else name)
+        if not self._selection.shows(item.name):
+            return
+        if item.parent and _is_call(item):
+            owner = self._shown[item.parent]
+        else:
+            owner = self._shown[item] = PageItem(
+                name, item.role if name else "group", anchor, name, item.name
+            )
+            owner.position, owner.trusted = item.position, self._source.trusted
+        if label and (item.shape or item.role == "tool"):
             stem = f"prompt {owner.name}" if item.role == "prompt" else name
             owner.groups.append(group := PageItem(stem, "group", anchor, label, item.name))
             role = "parameter" if item.role in ("tool", "prompt") else "field"
             keys.add(group, node_of(item.shape) if item.shape else True, role)
-        elif owner and name and item.shape:
+        elif name and item.shape:
             keys.add(owner, node_of(item.shape), "field")
-    return {item: shown[item] for item in items if item in shown}
+
+    def _overlay(self, shown: PageItem, item: Item) -> None:
+        """What the model knows of an item beyond its schema: from its entry, and from the notes."""
+        write = self._write
+        if item.description != (item.shape.description if item.shape else "") or not shown.description:
+            shown.description = item.description
+        for group in shown.groups:
+            if group.description.strip() in shown.description:
+                group.description = ""
+        shown.type = item.stated_type or shown.type
+        shown.required |= item.required
+        shown.deprecated = item.deprecated or shown.deprecated
+        shown.group, shown.formerly = Group(item.group), item.formerly
+        is_void = item.default is MISSING or (item.default is None and not has_null(self._source))
+        if not is_void and not shown.groups:
+            shown.stated_default = item.default
+        if item.choices:
+            shown.facts.append(one_of([Point(write.code(each.value)) for each in item.choices], write))
+        if item.status and not section_of(item) and not (item.parent and item.parent.status):
+            shown.facts.append(Fact(Topic.STATUS, _STATUS[item.status]))
+        if item.since:
+            shown.facts.append(Fact(Topic.SINCE, write.text(item.since)))
+        if item.formerly:
+            shown.facts.append(Fact(Topic.FORMERLY, write.names(item.formerly)))
+
+    def _chosen(self, item: PageItem) -> Iterator[PageItem]:
+        """The keys below an item, with those that only lead to a chosen one passed over."""
+        for child in item.children:
+            yield from self._chosen(child) if self._selection.only_leads_on(child.path) else [child]
+
+    def _entries(self, parent: Item, group: Group) -> Iterator[tuple[Item, PageItem]]:
+        """Those below an item that have a heading, each before its own. They stay in its group."""
+        own = self._shown[parent]
+        below = {self._shown[item]: item for item in _children(parent) if item in self._shown}
+        groups = parent.groups if isinstance(parent, Command) else {}
+        entries = self._order.arranged((each for each in below if each.kind not in _LISTED), groups)
+        own.groups += self._order.parameters(own, [each for each in below if each.kind in _LISTED], groups)
+        if isinstance(parent, Command):
+            list_commands(own, parent, entries, self._write)
+        if not self._selection.complete and not self._selection.only_leads_on(parent.name):
+            for lone in [each for each in own.groups if is_lone_help(each)]:
+                own.groups.remove(lone)
+                own.other_anchors = [lone.children[0].anchor]
+        if parent.name and (own.groups or own.children or not self._selection.only_leads_on(parent.name)):
+            own.group = group if group.title else own.group
+            yield parent, own
+        for entry in entries:
+            yield from self._entries(below[entry], group if group.title else own.group)
+
+
+def _children(item: Item) -> tuple[Item, ...]:
+    """Those that no schema gives. The keys of schemas are left to the walk."""
+    return item.children[-len(item.declared) :] if item.declared else ()
+
+
+def _declared(item: Item) -> Iterator[Item]:
+    yield item
+    for child in _children(item):
+        yield from _declared(child)
+
+
+def _is_call(item: Item) -> bool:
+    """A tool's result or a prompt's arguments, which are part of its entry."""
+    return item.name == item.name.parent.result()
 
 
 def _name_order(item: Item) -> tuple[bool, bool, str]:
     """Entries, then prompts, then what commands list. A tool's result follows the tool."""
-    entry = item.name if _is_entry(item) else item.name.parent
-    return item.role in _LISTED_UNDER, item.role == "prompt", "" if item.role == "entry" else str(entry)
-
-
-def _overlay(shown: PageItem, item: Item, write: Dialect) -> None:
-    """What the model knows of an item beyond its schema: from its entry, and from the notes."""
-    if item.description != (item.shape.description if item.shape else "") or not shown.description:
-        shown.description = item.description
-    for group in shown.groups:
-        if group.description.strip() in shown.description:
-            group.description = ""
-    shown.type = item.stated_type or shown.type
-    shown.required |= item.required
-    shown.deprecated = item.deprecated or shown.deprecated
-    if item.default is not MISSING and not shown.groups:
-        shown.stated_default = item.default
-    if item.choices:
-        shown.facts.append(Fact(Topic.ONE_OF, write.names(each.value for each in item.choices)))
-    if item.status and not section_of(item) and not (item.parent and item.parent.status):
-        shown.facts.append(Fact(Topic.STATUS, _STATUS[item.status]))
-    if item.formerly:
-        shown.facts.append(Fact(Topic.FORMERLY, write.names(item.formerly)))
-
-
-def _chosen(item: PageItem, selection: Selection) -> Iterator[PageItem]:
-    """The keys below an item, with those that only lead to a chosen one passed over."""
-    for child in item.children:
-        yield from _chosen(child, selection) if selection.only_leads_on(child.path) else [child]
+    entry = item.name.parent if item.role in _LISTED or _is_call(item) else item.name
+    return item.role in _LISTED, item.role == "prompt", "" if item.role == "entry" else str(entry)

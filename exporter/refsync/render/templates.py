@@ -1,5 +1,6 @@
 """Jinja templates: the built-in layouts and the user's. A failure names the user's file and line."""
 
+import itertools
 import json
 import re
 import shlex
@@ -16,30 +17,32 @@ from jinja2.runtime import Macro
 from refsync import __version__
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
-from refsync.markdown.inline import literal
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import PageItem, listed
+from refsync.render.items import Outline, listed
 
 LAYOUTS = Path(__file__).with_name("layouts")
 
 _FROM_THE_DIALECT = ("anchor", "cell", "code", "fence", "heading", "prose", "summary", "text", "value")
-_SHORT_DEFAULT = 32
 _SYNTAX: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "extensions": ["jinja2.ext.do"]}
 
 
-def _filters(write: Dialect) -> dict[str, Callable[..., str]]:
-    def short_default(item: PageItem) -> str:
-        fits = item.has_default and len(literal(item.default)) <= _SHORT_DEFAULT
-        return write.value(item.default) if fits else ""
-
+def _filters(write: Dialect) -> dict[str, Callable[..., Any]]:
     return {name: getattr(write, name) for name in _FROM_THE_DIALECT} | {
+        "apart": _apart,
         "block": lambda text: text and f"{text}\n\n",
+        "grouped": lambda items: [(g, list(own)) for g, own in itertools.groupby(items, lambda i: i.group)],
         "json": lambda value, indent=2: json.dumps(value, indent=indent, ensure_ascii=False, default=str),
         "link_to": write.link,
         "listed": listed,
         "shell": lambda argv: shlex.join(map(str, argv)),
-        "short_default": short_default,
     }
+
+
+def _apart(texts: Iterable[str]) -> str:
+    """With a rule between them, but not right below a heading, where Sphinx refuses one."""
+    *others, last = list(filter(None, texts)) or [""]
+    ends = ("\n\n" if text.rpartition("\n")[2].startswith("#") else "\n\n---\n\n" for text in others)
+    return "".join(map(str.__add__, others, ends)) + last
 
 
 def _table(
@@ -90,10 +93,18 @@ class Templates:
                 names, macros=self.macros, builtin=builtin, dialect=write, table=partial(_table, write)
             )
         vars(builtin).update(self._macros(self._layouts, "macros.md.j2"))
-        path = self.override("macros")
+        path = self._override("macros")
         vars(self.macros).update(vars(builtin), **self._macros(self._users, path) if path else {})
 
-    def override(self, name: str) -> str | None:
+    def lay_out(self, shown: Outline, layout: str, level: int) -> str:
+        """The user's template for the kind of source comes first. `sections` is the macro `reference`."""
+        if path := self._override(shown.kind) or (layout != "sections" and self._override(layout)):
+            return self.render(path, outline=shown, level=level).strip("\n")
+        if layout == "sections":
+            return str(self.macros.reference(shown, level))
+        return self._layouts.get_template(f"{layout}.md.j2").render(outline=shown, level=level).strip("\n")
+
+    def _override(self, name: str) -> str | None:
         path = f"{self._overrides}/{name}.md.j2"
         return path if self._overrides and (self._root / path).is_file() else None
 

@@ -160,7 +160,7 @@ class _Conversion:
             value = sorted(set(value))
         elif keyword == "type" and isinstance(value, list):
             value = [name for name in keywords.TYPES if name in value]
-        elif not keywords.is_shown(keyword, value):
+        elif keyword not in keywords.KNOWN and not keyword.startswith("x-"):
             self._unshown.add(keyword)
         elif keyword == "title" and self._is_automatic(value, place):
             return {}

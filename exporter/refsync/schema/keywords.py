@@ -59,11 +59,6 @@ def malformed(keyword: str, value: Any) -> str:
     return ""
 
 
-def is_shown(keyword: str, value: Any) -> bool:
-    """Pages show a keyword that refsync does not know as it is, if its value is short."""
-    return keyword in KNOWN or (keyword != "$comment" and "html" not in keyword and len(repr(value)) < 100)
-
-
 def subschemas(node: Node) -> Iterator[Node]:
     """The schemas written directly inside this one."""
     if isinstance(node, dict):

@@ -1,7 +1,11 @@
 """Markdown that GitHub and MkDocs render alike. Other dialects override what their builder needs."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+import pyromark
 
 from refsync.markdown import blocks, descriptions, inline
 
@@ -40,6 +44,12 @@ class Dialect:
 
     def fence(self, body: Any, language: str = "") -> str:
         return blocks.fence(body, language)
+
+    def folded(self, summary: str, markdown: str) -> str:
+        """A block that opens on a click. It is HTML on one line, since renderers differ on Markdown in it."""
+        inside = pyromark.html(markdown).strip()
+        inside = re.sub(r"(?<=>)[^<]+", lambda text: inline.entities(html.unescape(text[0])), inside)
+        return f"<details><summary>{summary}</summary>{inside}</details>"
 
     def cell(self, markdown: Any) -> str:
         return inline.cell(markdown)

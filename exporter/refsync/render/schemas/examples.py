@@ -1,21 +1,29 @@
 """A value that the schema gives, written at its key in the subject's own syntax."""
 
+import contextlib
 import io
 import json
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from refsync.kinds.config import ConfigSource
-from refsync.model.names import Name
+from refsync.model.names import Name, Step
+from refsync.model.sources import Source
+from refsync.render.dialects.markdown import Dialect
 from refsync.schema.shape import MISSING, Shape
 
 _MENTIONS = {"toml": ("toml", "taplo", "tombi"), "yaml": ("yaml", "yml"), "json": (".json",)}
 _MAX_DEFAULT = 200
+_VALUE = "v" * 100
+"""Long enough for the TOML library to write tables in full rather than inline."""
+_PLAIN_KEY = re.compile(r"[A-Za-z][\w-]*")
+_NOT_TEXT_IN_YAML = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d:]+")
 _as_json = json.JSONEncoder(indent=2, ensure_ascii=False).encode
 
 
+@lru_cache(maxsize=1)
 def syntax_of(source: ConfigSource) -> str:
     """The stated syntax, else the one that the schema's own words clearly favour, else JSON."""
     if source.syntax:
@@ -29,28 +37,69 @@ def syntax_of(source: ConfigSource) -> str:
     return "json"
 
 
-def examples(shape: Shape, name: Name, syntax: str) -> list[tuple[str, str]]:
-    """The schema's examples, else its default, each with its language."""
-    given = shape.examples
-    at_a_key = bool(name) and name.steps[-1].kind == "key"
-    if not given and at_a_key and not shape.deprecated and shape.default not in (MISSING, None, "", [], {}):
-        given = [shape.default] if len(str(shape.default)) < _MAX_DEFAULT else []
-    return [_example(name, value, syntax) for value in given]
+def has_null(source: Source) -> bool:
+    """Whether its users can write or see a null."""
+    return syntax_of(source) != "toml" if isinstance(source, ConfigSource) else source.kind != "env"
 
 
-def _example(name: Name, value: Any, syntax: str) -> tuple[str, str]:
+class Examples:
+    """Code blocks that show keys in their place in a config file."""
+
+    def __init__(self, syntax: str, write: Dialect) -> None:
+        self._syntax, self._write = syntax, write
+        self._frames: dict[tuple[Step, ...], str] = {}
+
+    def given(self, name: Name, shape: Shape) -> list[str]:
+        """The schema's examples, else its default."""
+        values = shape.examples
+        if not values and name and name.steps[-1].kind == "key" and not shape.deprecated:
+            worth_showing = shape.default not in (MISSING, None, "", [], {})
+            values = [shape.default] if worth_showing and len(str(shape.default)) < _MAX_DEFAULT else []
+        return [self._block(name, value) for value in values]
+
+    def place(self, name: Name, type_name: str) -> str:
+        """No value is invented: the type stands in for one, in a way that the syntax allows."""
+        if self._syntax == "json" and not name.parent:
+            return ""  # a key in braces tells nothing
+        placeholder = f"<{'value' if type_name == 'any' else type_name}>"
+        if self._syntax == "yaml":
+            return self._block(name, placeholder, placeholder)
+        if self._syntax == "json" or name.steps[0].kind == "item":
+            return self._write.fence(json.dumps(_nested(name, placeholder), ensure_ascii=False), "json")
+        text, _ = dumped(_nested(name, _VALUE), "toml")
+        head, _, line = text.rstrip().rpartition("\n")
+        if not line.endswith(f'"{_VALUE}"'):  # it is in an inline table
+            return self._block(name, placeholder)
+        typed = line.removesuffix(f'"{_VALUE}"') + placeholder
+        return self._write.fence(f"{head}\n# {typed}".lstrip(), "toml")
+
+    def _block(self, name: Name, value: Any, typed: str = "") -> str:
+        """The YAML library is slow, so a plain key and value go into a frame that siblings share."""
+        typed = typed or (json.dumps(value) if isinstance(value, int) else "")
+        is_plain = typed and name and name.steps[-1].kind == "key" and _PLAIN_KEY.fullmatch(name.last)
+        if self._syntax != "yaml" or not is_plain or _NOT_TEXT_IN_YAML.fullmatch(name.last):
+            return self._write.fence(*dumped(_nested(name, value), self._syntax))
+        if (parent := name.steps[:-1]) not in self._frames:
+            self._frames[parent] = dumped(_nested(name.parent, {"k": 0}), "yaml")[0].removesuffix("k: 0\n")
+        return self._write.fence(f"{self._frames[parent]}{name.last}: {typed}", "yaml")
+
+
+def _nested(name: Name, value: Any) -> Any:
     for step in reversed(name.steps):
         value = [value] if step.kind == "item" else {step.text: value}
+    return value
+
+
+def dumped(value: Any, syntax: str) -> tuple[str, str]:
+    """The text and its language, which is JSON for what TOML cannot hold."""
     if syntax == "yaml":
         _yaml_writer()(value, text := io.StringIO())
-        return text.getvalue().removesuffix("...\n"), syntax
+        return text.getvalue().removesuffix("\n...\n"), syntax
     if syntax == "toml" and isinstance(value, dict):
         import tomli_w
 
-        try:
+        with contextlib.suppress(TypeError):
             return tomli_w.dumps(value, indent=2), syntax
-        except TypeError:  # TOML has no null
-            pass
     return _as_json(value), "json"
 
 
@@ -62,7 +111,7 @@ def _yaml_writer() -> Callable[[Any, io.StringIO], Any]:
     class Representer(SafeRepresenter):
         def represent_text(self, text: str) -> Any:
             """Quotes what YAML 1.1 would read as a boolean or a time, and keeps any text on one line."""
-            unsafe = re.fullmatch(r"(?i)y|n|yes|no|on|off|[\d:]+", text) or not text.isprintable()
+            unsafe = _NOT_TEXT_IN_YAML.fullmatch(text) or not text.isprintable()
             return self.represent_scalar("tag:yaml.org,2002:str", text, style='"' if unsafe else None)
 
     Representer.add_representer(str, Representer.represent_text)

@@ -1,13 +1,14 @@
 """What a page says about one form of a value."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from refsync.markdown.descriptions import summary
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, PageItem, Point, Topic
+from refsync.render.items import Fact, PageItem, Point, Topic, one_of
 from refsync.render.schemas.forms import Form
 from refsync.render.schemas.wording import condition, limits, remote
-from refsync.schema.keywords import KNOWN, REMOTE, Node, is_shown
+from refsync.schema.keywords import REMOTE, Node
 from refsync.schema.shape import MISSING, Shape, Value
 from refsync.schema.typenames import TypeNames
 from refsync.spelling import squash
@@ -21,8 +22,9 @@ _SUBJECTS = {"propertyNames": "each key", "contains": "some item", "contentSchem
 class Describer:
     """Fills in items. `refer` gives the fact that stands for a linked shape."""
 
-    def __init__(self, write: Dialect, refer: Callable[[str], Fact]) -> None:
-        self._write, self._refer, self._type_name = write, refer, TypeNames()
+    def __init__(self, write: Dialect, refer: Callable[[str], Fact], has_null: bool) -> None:
+        self._write, self._refer, self._has_null = write, refer, has_null
+        self._type_names = TypeNames()
 
     def describe(self, item: PageItem, form: Form, key_link: KeyLink, *, nested: bool = False) -> None:
         """`nested` is for an alternative, whose keys are shown together with those of its siblings."""
@@ -36,6 +38,8 @@ class Describer:
             item.description = item.description or _opening(whole.description)
             if not item.has_default and whole.default is not MISSING and len(str(whole.default)) < _BRIEF:
                 item.stated_default = whole.default
+        if item.stated_default is None and not self._has_null:
+            item.stated_default = MISSING
         item.facts += self._facts(form, key_link, item.trusted, nested)
 
     def examples(self, shape: Shape) -> Fact:
@@ -43,63 +47,56 @@ class Describer:
         return Fact(Topic.EXAMPLES, ", ".join(map(self._write.value, shape.examples)))
 
     def _facts(self, form: Form, key_link: KeyLink, trusted: bool, nested: bool) -> Iterator[Fact]:
-        def point(form: Form) -> Point:
-            self.describe(item := PageItem(trusted=trusted), form, key_link, nested=True)
-            label = form.label[:1].upper() + form.label[1:]
-            shown = "" if label and item.type in ("any", "object") else write.code(item.type)
-            said = item.point(write, ", ".join(filter(None, [label, shown])))
-            only_keys = [fact.topic for fact in said.facts] == [Topic.KEYS]
-            return Point(said.head) if only_keys and not (label or said.said) else said
-
         shape, write = form.shape, self._write
         if form.values is not None:
             yield self._values(form.values, trusted)
         if bounds := limits(shape, write):
             yield Fact(Topic.LIMITS, "; ".join(bounds))
         yield from dict.fromkeys(map(self._refer, shape.links))
-        if nested and shape.properties:
-            yield Fact(Topic.KEYS, ", ".join(map(key_link, sorted(shape.properties))))
+        # Keys ask for their anchors in name order.
+        if nested and (links := {key: key_link(key) for key in sorted(shape.properties)}):
+            yield Fact(Topic.KEYS, ", ".join(filter(None, map(links.get, shape.properties))))
         yield from self._rules(shape, nested)
         for keyword, forms in form.choices:
-            if all(each.shape.keywords.keys() == {"required"} and not each.shape.links for each in forms):
-                sets = (" and ".join(map(write.code, sorted(each.shape.required))) for each in forms)
-                yield Fact(Topic.EXACTLY_ONE if keyword == "oneOf" else Topic.AT_LEAST_ONE, "; ".join(sets))
-                continue
-            points = [point(each) for each in forms]
-            if any(each.said or each.facts for each in points):  # else the type has said it all
-                bare = (Point(write.code(self._type_name(Shape(f.node, shape.shapes)))) for f in forms)
-                yield Fact(
-                    Topic.FORMS,
-                    points=[p if p.said or p.facts else b for p, b in zip(points, bare, strict=True)],
-                )
-        cases = [(case, point(case)) for case in form.cases]
-        if points := [
-            p
-            for case, p in cases
-            if p.said or p.facts or self._type_name(Shape(case.node, shape.shapes)) != "any"
-        ]:
+            yield from self._choice(keyword, forms, key_link, trusted)
+        cases = (self._point(case, key_link, trusted) for case in form.cases)
+        if points := [point for point, type_name in cases if point.said or point.facts or type_name != "any"]:
             yield Fact(Topic.CONDITIONS, points=points)
         if nested and shape.examples:
             yield self.examples(shape)
-        if unknown := [k for k in sorted(shape.keywords.keys() - KNOWN) if is_shown(k, shape.keywords[k])]:
-            yield Fact(
-                Topic.KEYWORDS,
-                ", ".join(f"{write.code(k)}: {write.value(shape.keywords[k])}" for k in unknown),
-            )
+
+    def _choice(self, keyword: str, forms: list[Form], key_link: KeyLink, trusted: bool) -> Iterator[Fact]:
+        code = self._write.code
+        if all(form.shape.keywords.keys() == {"required"} and not form.shape.links for form in forms):
+            sets = (" and ".join(map(code, sorted(form.shape.required))) for form in forms)
+            yield Fact(Topic.EXACTLY_ONE if keyword == "oneOf" else Topic.AT_LEAST_ONE, "; ".join(sets))
+            return
+        written = [self._point(form, key_link, trusted) for form in forms]
+        if any(point.said or point.facts for point, _ in written):  # else the type has said it all
+            yield Fact(Topic.FORMS, points=[p if p.said or p.facts else Point(code(t)) for p, t in written])
+
+    def _point(self, form: Form, key_link: KeyLink, trusted: bool) -> tuple[Point, str]:
+        """An alternative or a case, and its type."""
+        self.describe(item := PageItem(trusted=trusted), form, key_link, nested=True)
+        label = form.label[:1].upper() + form.label[1:]
+        shown = "" if label and item.type in ("any", "object") else self._write.code(item.type)
+        point = item.point(self._write, ", ".join(filter(None, [label, shown])))
+        only_keys = [fact.topic for fact in point.facts] == [Topic.KEYS] and not (label or point.said)
+        return Point(point.head) if only_keys else point, item.type
 
     def _values(self, values: list[Value], trusted: bool) -> Fact:
-        write = self._write
-        if not values:
-            return Fact(Topic.VALUES, "none is allowed")
-        topic = Topic.ONE_OF if len(values) > 1 else Topic.ALWAYS
-        if not any(each.description or each.spellings for each in values):
-            return Fact(topic, ", ".join(dict.fromkeys(write.value(each.value) for each in values)))
-
         def point(each: Value) -> Point:
             others = f" (or {write.names(each.spellings)}, in any case)" if each.spellings else ""
             return Point(write.value(each.value) + others, write.blocks(each.description, trusted))
 
-        return Fact(topic, points=[point(each) for each in values])
+        write = self._write
+        return one_of([point(each) for each in values if self._has_null or each.value is not None], write)
+
+    def _type_name(self, shape: Shape) -> str:
+        name = self._type_names(shape)
+        if self._has_null or "null" not in name:
+            return name
+        return re.sub(r"\(([^|()]*)\)", r"\1", name.replace(" | null", ""))
 
     def _rules(self, shape: Shape, nested: bool) -> Iterator[Fact]:
         """What a schema demands of a value as a whole, beyond what its keys say for themselves."""
@@ -124,10 +121,6 @@ class Describer:
                     yield Fact(Topic.RULE, self._explained(node, shape, subject))
         if open_patterns := [pattern for pattern, node in shape.patterns.items() if node in (True, {})]:
             yield Fact(Topic.OTHER_PATTERNS, write.names(open_patterns))
-        if shape.additional is False:
-            by_pattern = shape.patterns and not shape.properties
-            limit = "only names that match its pattern" if by_pattern else "no other keys"
-            yield Fact(Topic.LIMITS, limit) if nested else Fact(Topic.CLOSED, "not allowed")
         if shape.items is False:
             yield Fact(Topic.LIMITS, f"at most {len(shape.prefix)} items")
 

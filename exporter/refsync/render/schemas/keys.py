@@ -14,14 +14,14 @@ from typing import NamedTuple
 from refsync.model.names import Name, Step
 from refsync.model.sources import Source
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, PageItem, Topic
+from refsync.render.items import Fact, Group, PageItem, Topic
 from refsync.render.names import Anchors, Selection
-from refsync.render.schemas.examples import examples
+from refsync.render.schemas.examples import Examples, has_null
 from refsync.render.schemas.facts import Describer
 from refsync.render.schemas.forms import Definition, Form, merged_form
 from refsync.render.schemas.members import members
 from refsync.render.schemas.sharing import Sharing
-from refsync.schema.keywords import ANNOTATIONS, KNOWN, Node
+from refsync.schema.keywords import ANNOTATIONS, GROUP, KNOWN, Node
 from refsync.schema.shape import Shape
 
 # Past these depths a shape gets a section, so that names do not grow without end.
@@ -39,7 +39,7 @@ class _Task(NamedTuple):
     definitions: list[Definition]
     kind: str
     """Of the keys below it."""
-    syntax: str | None
+    examples: Examples | None
     """Set where `name` leads from the top of a config file."""
     depth: int = 0
     opened: frozenset[str] = frozenset()
@@ -58,19 +58,20 @@ class KeyWalk:
         self._sharing = Sharing(roots, source.shapes)
         self._shapes, self._trusted = source.shapes, source.trusted
         self._write, self._anchors, self._selection = write, anchors, selection
-        self._describer = Describer(write, self._refer)
+        self._describer = Describer(write, self._refer, has_null(source))
         self._homes: dict[str, PageItem] = {}
         self._queue: list[tuple[bool, int, int, _Task]] = []
         self._order = itertools.count()
         self._unnamed: list[tuple[PageItem, PageItem, Step]] = []
+        self._without_example: list[tuple[PageItem, Name, Examples]] = []
         self._sections: list[PageItem] = []
         self.linked: set[str] = set()
         """The anchors that facts link to."""
         self.found: list[PageItem] = []
 
-    def add(self, item: PageItem, node: Node, kind: str, syntax: str | None = None) -> None:
+    def add(self, item: PageItem, node: Node, kind: str, examples: Examples | None = None) -> None:
         name = Name().word(item.name) if item.name else Name()
-        self._push(_Task(item, name, [Definition(node, [])], kind, syntax), late=False)
+        self._push(_Task(item, name, [Definition(node, [])], kind, examples), late=False)
 
     def finish(self) -> list[PageItem]:
         """Returns the shapes that appear under their own names."""
@@ -81,10 +82,13 @@ class KeyWalk:
                 form = merged_form(task.definitions, self._shapes, lambda _: True, self._write)
                 self._add_members(task, form, late=False)
             else:
-                self._add_members(task, self._described(task), late)
+                self._visit(task, late)
         for parent, item, step in reversed(self._unnamed):
             if item.anchor not in self.linked and not self._selection.only_leads_on(parent.path):
                 self._fold(parent, item, step)
+        for item, name, examples in self._without_example:
+            if not item.children and not item.deprecated:
+                item.place = examples.place(name, item.type)
         return sorted(self._sections, key=lambda item: item.name.lower())
 
     def home(self, name: str) -> PageItem:
@@ -102,19 +106,27 @@ class KeyWalk:
         late = late or (isinstance(node, dict) and "deprecated" in node)
         heapq.heappush(self._queue, (late, task.depth, next(self._order), task))
 
-    def _described(self, task: _Task) -> Form:
+    def _visit(self, task: _Task, late: bool) -> None:
         item, form = task.item, self._form(task)
         while (name := self._lone_link(form, task)) and len(task.opened) < _MAX_ALIASES:
             self._homes[name] = item
             form = self._form(task := task._replace(opened=task.opened | {name}))
+        hides = item.path in self._selection.above_hidden
+        if hides or item.path in self._selection.above_noted:  # then its keys are no longer those of others
+            links = {name for _, each in form.tree() for name in each.shape.links} & self._sharing.with_keys
+            for name in () if hides else sorted(links):
+                self.home(name)  # which keeps its anchors
+            form, late = self._form(task._replace(opened=task.opened | links)), late or bool(links)
         self._describer.describe(item, form, partial(self._key_link, task))
-        if task.syntax:
-            item.examples = [
-                self._write.fence(*each) for each in examples(form.shape, task.name, task.syntax)
-            ]
+        if GROUP in form.shape.keywords:
+            item.group = Group(form.shape.keywords[GROUP])
+        self._add_members(task, form, late)
+        if task.examples:
+            item.examples = task.examples.given(task.name, form.shape)
+            if not item.examples and task.name and task.name.steps[-1].kind == "key" and not form.shape.never:
+                self._without_example.append((item, task.name, task.examples))
         elif form.shape.examples:
             item.facts.append(self._describer.examples(form.shape))
-        return form
 
     def _add_members(self, task: _Task, form: Form, late: bool) -> None:
         parent, maps = task.item, 0
@@ -128,7 +140,7 @@ class KeyWalk:
             )
             if task.kind != "shape" and not self._selection.shows(item.path):
                 continue
-            item.required = member.required
+            item.required, item.position = member.required, member.position
             if member.pattern:
                 item.facts.append(Fact(Topic.NAME_MATCHES, self._write.code(member.pattern)))
             if len(definitions) == 1 and definitions[0].labels:
@@ -137,13 +149,16 @@ class KeyWalk:
             self.found.append(item)
             if step.kind != "key":
                 self._unnamed.append((parent, item, step))
-            self._push(_Task(item, name, definitions, task.kind, task.syntax, task.depth + 1), late)
+            self._push(_Task(item, name, definitions, task.kind, task.examples, task.depth + 1), late)
 
     def _anchor(self, task: _Task, name: Name) -> str:
         return self._anchors(f"shape {name}" if task.kind == "shape" else str(name))
 
     def _key_link(self, task: _Task, key: str) -> str:
-        return self._write.link(self._write.code(key), f"#{self._anchor(task, task.name.key(key))}")
+        """Empty for a key that is left out."""
+        anchor = self._anchor(task, task.name.key(key))
+        shown = task.kind == "shape" or self._selection.shows(task.item.path.key(key))
+        return self._write.link(self._write.code(key), f"#{anchor}") if shown else ""
 
     def _form(self, task: _Task) -> Form:
         def opens(name: str) -> bool:

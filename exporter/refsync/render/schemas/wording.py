@@ -1,5 +1,6 @@
 """A schema's limits and conditions in plain words, as inline Markdown."""
 
+import re
 from collections.abc import Iterator
 
 from refsync.render.dialects.markdown import Dialect
@@ -31,6 +32,7 @@ _LIMITS = {
 }
 _VISIBLE = {9: r"\t", 10: r"\n", 13: r"\r"}
 """Written as escapes, a pattern's line breaks and tabs match the same and can be seen."""
+_MACHINE_NUMBER = re.compile(r"u?int\d*|float|double")
 _MAX_DEPTH = 4
 _MAX_CLAUSES = 64
 _MAX_VALUES = 100
@@ -46,7 +48,7 @@ def limits(shape: Shape, write: Dialect) -> list[str]:
         )
         for keyword, wording in _LIMITS.items()
         for limit in shape.every(keyword)
-        if limit is not False
+        if limit is not False and not (keyword == "format" and _MACHINE_NUMBER.fullmatch(limit))
     )
     return list(dict.fromkeys(phrases))
 
