@@ -146,7 +146,8 @@ def test_a_key_of_a_shared_shape_can_be_left_out_under_one_name(render):
 
 
 def test_an_internal_name_is_only_for_templates_that_ask(build):
-    template = "{{ item('config', 'debug_dump').type }} {{ link('config', 'debug_dump') }} {{ link('config', 'port') }}"
+    template = "{{ item('config', 'debug_dump').type }} {{ link('config', 'debug_dump') }}"
+    template += " {{ link('config', 'port') }}"
     files = build(
         {"output": "a.md", "exclude": ["port"]},
         {"output": "b.md", "template": "b.j2"},

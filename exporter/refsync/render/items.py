@@ -123,8 +123,10 @@ class Point(NamedTuple):
                 said, facts = [" ".join(s if s.endswith(tuple(".!?")) else f"{s}." for s in sentences)], ()
         if said and not _NOT_A_PARAGRAPH.match(said[0]):
             head = ": ".join(filter(None, [head, said.pop(0)]))
-        below = bullets([fact.line, *filter(None, [fact.bullets])] for fact in facts)
-        return [block for block in [head, *said, below] if block]
+        below = []
+        for fact in facts:  # a plain loop keeps the stack short for deeply nested conditions
+            below.append([fact.line, *filter(None, [fact.bullets])])
+        return [block for block in [head, *said, bullets(below)] if block]
 
     def line(self) -> str:
         """All of it, if it fits on one line."""
@@ -153,7 +155,7 @@ def one_of(values: Sequence[Point], write: Dialect) -> Fact:
 
 
 def listed(points: Iterable[Point]) -> str:
-    items = dict.fromkeys(tuple(point.blocks()) for point in points)
+    items = dict.fromkeys(map(tuple, map(Point.blocks, points)))
     [first, *rest], *others = items or [[""]]
     is_a_list = first.startswith("- ") and not others
     return "\n\n".join([first, *rest]) if is_a_list else bullets(items)

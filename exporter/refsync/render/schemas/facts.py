@@ -59,7 +59,7 @@ class Describer:
         yield from self._rules(shape, nested)
         for keyword, forms in form.choices:
             yield from self._choice(keyword, forms, key_link, trusted)
-        cases = (self._point(case, key_link, trusted) for case in form.cases)
+        cases = [self._point(case, key_link, trusted) for case in form.cases]
         if points := [point for point, type_name in cases if point.said or point.facts or type_name != "any"]:
             yield Fact(Topic.CONDITIONS, points=points)
         if nested and shape.examples:
