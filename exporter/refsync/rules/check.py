@@ -3,16 +3,18 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from refsync.documents import read_text
+from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.manifest import Manifest, PageSpec
 from refsync.model.sources import Model
-from refsync.pages.markups import read_page, rough_text, without_jinja
+from refsync.pages.markups import read_page, rough_text, unread_format, without_jinja
 from refsync.pages.page import OPAQUE
 from refsync.pages.regions import find_regions
-from refsync.rules import coverage, directives, vocabulary
+from refsync.rules import coverage, directives, paths, vocabulary
 from refsync.rules.context import Context
 from refsync.rules.descriptions import descriptions, in_dataset, typed_in
 from refsync.rules.selection import select_pages
@@ -38,16 +40,33 @@ def check_prose(
     The names that `since` has and `model` lacks are unknown names too.
     """
     pages, run = select_pages(manifest), _Run(Context(manifest, model, since), planned)
-    findings = list(run.descriptions())
+    findings, read, warnings = list(run.descriptions()), [], list(_not_read(pages.unread))
     for path in pages.typed:
-        findings += run.typed(path, has_regions=path in pages.with_regions)
+        try:
+            text = read_text(manifest.root / path, path)
+        except RefsyncError as error:
+            if path in manifest.prose.include:  # it was asked for by name
+                raise
+            warnings.append(f"not checked: {error}")
+        else:
+            findings += run.typed(text, path, has_regions=path in pages.with_regions)
+            read.append(path)
+    if not (read or pages.generated or warnings or manifest.pages or manifest.regions):
+        warnings.append("no page was found to check. Name the docs under `prose.include`.")
     for page in pages.generated:
         findings += run.generated(page)
     for path in run.covering:  # its regions count
         findings += check_page(
             read_page(run.output(path), path), run.context, [coverage.RULE, directives.RULE]
         )
-    return Checked(sorted(set(findings), key=lambda each: (each.path, each.line, each)), pages.typed, [])
+    return Checked(sorted(set(findings), key=lambda each: (each.path, each.line, each)), read, warnings)
+
+
+def _not_read(paths: list[str]) -> Iterator[str]:
+    for name, group in groupby(sorted(paths, key=lambda path: str(unread_format(path))), unread_format):
+        first, *others = group
+        more = f" and {len(others)} more" * bool(others)
+        yield f"not checked: {first}{more}, since refsync does not read {name}."
 
 
 def _moved(finding: Finding, path: str, line: int) -> Finding:
@@ -81,8 +100,7 @@ class _Run:
                     finding = finding._replace(remedy=f"{finding.remedy} {how}")
                     yield _moved(finding, *in_dataset(text, self.context))
 
-    def typed(self, path: str, *, has_regions: bool) -> Iterator[Finding]:
-        text = self._read(path)
+    def typed(self, text: str, path: str, *, has_regions: bool) -> Iterator[Finding]:
         regions = find_regions(text, path) if has_regions else []
         pieces, position = [], 0
         for region in regions:
@@ -119,7 +137,8 @@ class _Run:
 
     def _all_rules(self, text: str, path: str) -> list[Finding]:
         rules = {*RULES, directives.RULE} - ({coverage.RULE} if path in self.covering else set())
-        if self.context.model.sources or self.context.since or "refsync-" in text:
+        may_have_path = paths.RULE not in self.manifest.prose.disable and paths.may_occur(text)
+        if self.context.model.sources or self.context.since or "refsync-" in text or may_have_path:
             return check_page(read_page(text, path), self.context, rules)
         return self._retired_terms(text, path)
 

@@ -6,6 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from refsync.kinds.cli import Command, Parameter
+from refsync.pages.page import Block, Span
+from refsync.rules import shell
+from refsync.rules.context import Context
 from refsync.rules.shell import Word
 
 FLAG = re.compile(r"--?[A-Za-z][\w-]*(?<!-)")
@@ -28,12 +31,20 @@ class Use(NamedTuple):
     value: Word | None = None
 
 
+def commands_of(code: Block | Span, context: Context) -> list[list[Use]]:
+    """Those that run the subject."""
+    programs, text = context.now.programs, code.text.replace("_", "-")
+    if not any(name.replace("_", "-") in text for name in programs):
+        return []
+    return [list(_uses(words, programs)) for words in shell.commands_in(code)]
+
+
 def without_launcher(words: list[Word]) -> list[Word]:
     launcher = _LAUNCHER.match("".join(re.sub(r"\s", "_", word.text) + " " for word in words))
     return words[launcher[0].count(" ") if launcher else 0 :]
 
 
-def uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
+def _uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
     """The words of one simple command, as far as they can be told."""
     rest = without_launcher(words)[::-1]
     name = re.split(r"@|==", rest.pop().text.rpartition("/")[2].removesuffix(".exe"))[0] if rest else ""
@@ -49,9 +60,8 @@ def uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
                 value = Word(text[flag.end() + 1 :], start + flag.end() + 1)
             elif option and option.value and flag[0] in option.flags and rest:
                 value = None if FLAG.match(rest[-1].text) or rest[-1].text == "--" else rest.pop()
-            if option or flag[0] not in HELP:
-                yield Use(Word(flag[0], start), command, option, value)
-                positionals += bool(not option and command.commands)  # the next word may be its value
+            yield Use(Word(flag[0], start), command, option, value)
+            positionals += bool(not option and command.commands)  # the next word may be its value
         elif below := subcommands(command).get(text):
             yield Use(word, command, below)
             command, positionals = below, 0

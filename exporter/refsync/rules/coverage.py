@@ -3,16 +3,19 @@
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from refsync.findings import Finding
 from refsync.kinds.cli import Command
 from refsync.kinds.env import Variable
 from refsync.manifest import Manifest
+from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.pages.page import Page
 from refsync.rules.context import Context
 from refsync.rules.problems import Problem
+from refsync.rules.reference.binding import reference
 
 RULE = "coverage"
 
@@ -32,31 +35,48 @@ def declared(manifest: Manifest) -> dict[str, list[str]]:
 
 
 def check(page: Page, context: Context) -> Iterator[Finding]:
-    for name in declared(context.manifest).get(page.path, ()):
-        for missing in (
-            _unmentioned(page, context.model.sources[name]) if name in context.model.sources else ()
-        ):
-            message = f"`{missing}` of the source `{name}` is not mentioned."
-            yield Problem(missing, message, "Describe it on this page.").on_line(RULE, page.path, 1)
+    sources = context.model.sources
+    for name in (name for name in declared(context.manifest).get(page.path, ()) if name in sources):
+        for item in _unmentioned(page, sources[name], context):
+            message = f"`{item.name}` of the source `{name}` is not mentioned."
+            yield Problem(str(item.name), message, "Describe it on this page.").on_line(RULE, page.path, 1)
 
 
-def _unmentioned(page: Page, source: Source) -> Iterator[str]:
+def _unmentioned(page: Page, source: Source, context: Context) -> Iterator[Item]:
+    """The keys of a section that is itself left out are not listed too."""
     code = "\n".join([*(span.text for span in page.spans), *(block.text for block in page.blocks)])
     text = "\n".join([code, *(" ".join(passage.text.split()) for passage in page.passages)])
-    tokens = set(re.findall(r"[\w-]+", text))
-    for item in source.walk() if source.kind == "cli" else source.items:
-        name = str(item.name)
-        if item.status or item.role in _NOT_ASKED_FOR or (isinstance(item, Variable) and item.alias_of):
-            continue
-        if isinstance(item, Command):
-            # Options may stand between a command and its subcommand.
-            words = r"(?: +-\S+(?: +\S+)??)* +".join(map(re.escape, name.split()))
-            mentioned = _has(words, text) or any(span.text == name.partition(" ")[2] for span in page.spans)
-        else:
-            names = [item.name.last, *item.aliases]
-            mentioned = any(n in tokens or (n in text and _has(re.escape(n), text)) for n in names)
-        if not mentioned and item.name.steps[-1].kind in ("word", "key"):
-            yield name
+    words = Counter(re.findall(r"[\w-]+", text))
+    # Where a page speaks of `oven.heat`, it does not of `dryer.heat`.
+    bound = reference(page, context)
+    rows = {row.mention.text: items for each in bound.listings for row, items in each.items.items()}
+    meant = ({span: bound.by_full_name(span.text) for span in page.spans} | rows).values()
+    mentioned = {item for items in meant for item in items}
+    words -= Counter(items[0].name.last for items in meant if items and items[0].name.parent)
+    left_out = set()
+    for item in source.walk() if source.kind in ("cli", "config") else source.items:
+        if item.parent in left_out and source.kind == "config":
+            left_out.add(item)
+        elif _is_asked_for(item) and item not in mentioned and not _is_named(item, page, text, words):
+            left_out.add(item)
+            yield item
+
+
+def _is_asked_for(item: Item) -> bool:
+    is_alias = isinstance(item, Variable) and item.alias_of
+    return not (item.status or is_alias or item.role in _NOT_ASKED_FOR) and item.name.steps[-1].kind in (
+        "word",
+        "key",
+    )
+
+
+def _is_named(item: Item, page: Page, text: str, words: Counter[str]) -> bool:
+    if isinstance(item, Command):
+        # Options may stand between a command and its subcommand.
+        typed = r"(?: +-\S+(?: +\S+)??)* +".join(map(re.escape, str(item.name).split()))
+        return _has(typed, text) or any(span.text == str(item.name).partition(" ")[2] for span in page.spans)
+    names = [item.name.last, *item.aliases]
+    return any(n in words or (not re.fullmatch(r"[\w-]+", n) and _has(re.escape(n), text)) for n in names)
 
 
 def _has(pattern: str, text: str) -> bool:

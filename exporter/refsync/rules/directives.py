@@ -16,7 +16,7 @@ NOBODY = "none"
 """In `refsync-example`: the block is not the subject's."""
 
 _DIRECTIVE = re.compile(r"refsync-(ignore|example)(?![\w-])[\s:]*(.*)", re.DOTALL | re.IGNORECASE)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{\s*/\*.*?(?:\*/\s*\}|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|\{\s*/\*.*?(?:\*/\s*\}|\Z)|\A\s*(?:\.\.|%)\s*refsync-.*", re.DOTALL)
 # To the parser, what these hold is a run of separate blocks.
 _CONTAINER = re.compile(r"\s*(?:(:{3,}) *\w|<([A-Za-z]+)(?:\s[^<>]*)?(?<!/)>\s*$)")
 

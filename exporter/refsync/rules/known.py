@@ -11,6 +11,7 @@ from refsync.kinds.env import EnvSource
 from refsync.model.items import Item
 from refsync.model.names import Name, Step
 from refsync.model.sources import Model
+from refsync.spelling import squash
 
 
 class Lookup(NamedTuple):
@@ -72,6 +73,7 @@ class Known:
         self.variables |= {item.name.last.upper(): item for item in top if item.role == "variable"}
         with_prefixes: list[EnvSource | CliSource] = [*model.of(EnvSource), *model.of(CliSource)]
         self.prefixes = tuple(prefix.upper() for source in with_prefixes for prefix in source.prefixes)
+        self.from_help = any(source.from_help for source in model.of(CliSource))
         notes = [note for source in sources for note in source.root.notes.items()]
         self.renamed = {former: name for name, note in notes for former in note.get("formerly", ())}
         """The present name for each former one."""
@@ -105,6 +107,15 @@ class Known:
         found: dict[str, list[Item]] = {}
         for item in filter(is_key, self.items):
             found.setdefault(item.name.last, []).append(item)
+        return found
+
+    @cached_property
+    def holders(self) -> dict[str, list[Item]]:
+        """Every section, tool and command, by the letters and digits of the last part of its name."""
+        found: dict[str, list[Item]] = {}
+        for item in self.items:
+            if item.children and item.name.steps[-1].kind in ("key", "word"):
+                found.setdefault(squash(item.name.last), []).append(item)
         return found
 
     @cached_property

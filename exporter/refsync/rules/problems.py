@@ -31,3 +31,9 @@ class Problem(NamedTuple):
 def unknown(name: str, what: str, instead: str | None) -> Problem:
     remedy = f"Did you mean `{instead}`?" if instead else "Correct it or remove it."
     return Problem(name, f"`{name}` is not {what}.", remedy)
+
+
+def unknown_key(name: str, instead: str | None, *, is_slip: bool) -> Problem:
+    problem = unknown(name, "a known key", instead)
+    doubt = "" if is_slip else " If the program does read it, the schema is the one at fault."
+    return problem._replace(remedy=problem.remedy + doubt)

@@ -1,6 +1,9 @@
 """The repository's files, and the text of its code, which may hold names that no source lists."""
 
+import os
+import posixpath
 import re
+from contextlib import suppress
 from functools import cached_property
 
 from refsync import files
@@ -17,10 +20,34 @@ _MAX_BYTES = 1_000_000
 class Repository:
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
+        self._counts: dict[str, int] = {}
 
     @cached_property
     def paths(self) -> list[str]:
         return files.repository_files(self._manifest.root)
+
+    @cached_property
+    def folders(self) -> set[str]:
+        inner = {posixpath.dirname(path) for path in self.paths}
+        return {folder.rsplit("/", up)[0] for folder in inner for up in range(folder.count("/") + 1)}
+
+    def named(self, name: str) -> list[str]:
+        """The paths of the files with this name."""
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in [*self.paths, *(page.output for page in self._manifest.pages)]:
+            found.setdefault(posixpath.basename(path), []).append(path)
+        return found
+
+    def may_make(self, path: str) -> bool:
+        """Whether git ignores the path, or the code has it, as it would if a build wrote it."""
+        with suppress(OSError):
+            if files.git(self._manifest.root, "check-ignore", "-q", "--", path).returncode == 0:
+                return True
+        return os.path.lexists(self._manifest.root / path) or self.holds(path)
 
     @cached_property
     def code(self) -> dict[str, str]:
@@ -40,7 +67,30 @@ class Repository:
             return ""
         return "" if b"\0" in content else content.decode(errors="replace")
 
-    def holds(self, name: str) -> bool:
-        """Whether the code has this word."""
-        pattern = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
-        return any(map(pattern.search, self.code.values()))
+    def holds(self, word: str) -> bool:
+        """Whether the code has this, and not as a part of a longer name."""
+        return (
+            self.count(
+                word,
+                rf"(?<![\w-]){re.escape(word)}(?![\w-])"
+                if word[0] == "-"
+                else rf"(?<!\w){re.escape(word)}(?!\w)",
+            )
+            > 0
+        )
+
+    def count(self, word: str, pattern: str) -> int:
+        """How many lines of code match a pattern. `word` is in every match, and is quicker to find."""
+        if pattern not in self._counts:
+            compiled, text = re.compile(pattern, re.MULTILINE), self._text
+            lines = {
+                text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(re.escape(word) + ".*", text)
+            }
+            self._counts[pattern] = sum(
+                bool(compiled.search(text, start, text.find("\n", start))) for start in lines
+            )
+        return self._counts[pattern]
+
+    @cached_property
+    def _text(self) -> str:
+        return "\n".join([*self.code.values(), ""])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refsync.pages.page import Block
+from refsync.pages.page import Block, Span
 
 SHELLS = frozenset(
     {"sh", "bash", "zsh", "fish", "shell", "shellscript", "powershell", "pwsh", "ps1", "bat", "cmd"}
@@ -36,12 +36,19 @@ class Word(NamedTuple):
         return self.start + len(self.text)
 
 
-def commands_in(block: Block) -> Iterator[list[Word]]:
+def commands_in(block: Block | Span) -> Iterator[list[Word]]:
+    if isinstance(block, Span):
+        return commands(block.text)
     if block.language in _STEPS:
         return commands(_STEP.sub(lambda match: _blank(match[0]), block.text))
     if block.language in SHELLS | PLAIN:
         return commands(_without_output(block.text))
     return iter(())
+
+
+def is_shell(block: Block) -> bool:
+    """Whether its commands are surely such, and not the lines of some other text."""
+    return block.language in SHELLS or _PROMPT.match(block.text) is not None
 
 
 def commands(script: str, offset: int = 0) -> Iterator[list[Word]]:

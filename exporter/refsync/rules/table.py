@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from refsync.findings import Finding
 from refsync.pages.page import Page
-from refsync.rules import coverage, directives, vocabulary
+from refsync.rules import allowed, coverage, defaults, directives, missing, past, paths, vocabulary
 from refsync.rules.context import Context
 from refsync.rules.examples import rule as examples
 from refsync.rules.names import rule as names
@@ -15,8 +15,14 @@ RULES: dict[str, Rule] = {
     vocabulary.RULE: vocabulary.check,
     examples.RULE: examples.check,
     names.RULE: names.check,
+    defaults.RULE: defaults.check,
+    allowed.RULE: allowed.check,
+    missing.RULE: missing.check,
+    paths.RULE: paths.check,
     coverage.RULE: coverage.check,
 }
+_TIMELESS = (vocabulary.RULE, coverage.RULE)
+"""The other rules pass over what a page says about the past."""
 
 
 def check_page(page: Page, context: Context, rules: Collection[str]) -> list[Finding]:
@@ -28,6 +34,15 @@ def check_page(page: Page, context: Context, rules: Collection[str]) -> list[Fin
     in_examples = {finding.line for finding in found if finding.rule == examples.RULE}
     found = [each for each in found if each.rule != names.RULE or each.line not in in_examples]
     found, idle = directives.apply_silences(page, found, RULES)
+    if any(
+        finding.rule not in _TIMELESS for finding in found
+    ):  # only now, so that a comment there stays in use
+        old = past.lines_of_the_past(page)
+        found = [
+            f
+            for f in found
+            if f.rule in _TIMELESS or not (f.line in old or past.is_under_a_past_title(page, f.line))
+        ]
     for silence in () if directives.RULE in disabled or directives.RULE not in rules else idle:
         # A comment that a check since one commit needs must not fail the check since another, or none.
         is_spare = silence.rule == names.RULE and names.may_be_lost(page, silence.directive.covers, context)

@@ -11,10 +11,11 @@ from refsync.rules.context import Context
 from refsync.rules.examples.key_lines import Path
 from refsync.rules.examples.values import Leniency, accepts, expectation, is_stand_in
 from refsync.rules.names.former import former_name
-from refsync.rules.problems import Problem, unknown
+from refsync.rules.problems import Problem, unknown_key
 from refsync.spelling import is_compound, misspelt, nearest
 
-_FOR_EDITORS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<")
+# For editors, or made up.
+_NOT_KEYS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<|foo|bar|baz|(?:option|key|setting)[_-]?\d")
 _CONTAINERS: dict[type, str] = {dict: "a mapping", list: "a list"}
 _MAX_SHOWN = 60
 
@@ -34,6 +35,8 @@ class Comparison:
         self.slips: list[Path] = []
         self.foreign: list[Path] = []
         """Keys that are like none of the schema's."""
+        self.mistyped: list[Path] = []
+        """Those of them that have a known name, but a value of a different type."""
         self._visit(value, contents, ())
 
     def _visit(self, value: Any, contents: Contents, path: Path) -> bool:
@@ -50,7 +53,7 @@ class Comparison:
                     self._visit(item, items, (*path, index))
         elif isinstance(value, dict) and not contents.free:
             for key in value:
-                if key in contents.named or not (is_stand_in(key) or _FOR_EDITORS.fullmatch(key)):
+                if key in contents.named or not (is_stand_in(key) or _NOT_KEYS.fullmatch(key)):
                     self._member(value, key, contents, (*path, key))
         return True
 
@@ -59,6 +62,7 @@ class Comparison:
             fits = self._visit(holder[key], child, path)
             if key in contents.named:
                 (self.known if fits else self.foreign).append(path)
+                self.mistyped += [] if fits else [path]
             return
         if "." in key and _has_nested(contents, key.split(".")):  # many readers take it for nested keys
             self.known.append(path)
@@ -83,9 +87,8 @@ class Comparison:
             if not slip and isinstance(holder[key], dict):  # a whole table counts for more than a key
                 self.foreign += [(*path, inner) for inner in holder[key]][:1]
         if slip or contents.closed:
-            self.problems.append(
-                (path, unknown(str(name), "a known key", slip or nearest(key, contents.named)))
-            )
+            problem = unknown_key(str(name), slip or nearest(key, contents.named), is_slip=bool(slip))
+            self.problems.append((path, problem))
         if slip and isinstance(holder[key], dict) and (child := contents.child(slip)):
             self.known += [(*path, inner) for inner in holder[key] if inner in child.named]
 

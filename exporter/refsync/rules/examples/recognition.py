@@ -8,30 +8,14 @@ from refsync.model.contents import Contents
 from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.pages.page import Block
+from refsync.rules.common import is_common
 from refsync.rules.examples.comparison import Comparison
 from refsync.rules.examples.key_lines import Path
 from refsync.rules.known import Known
 from refsync.rules.subject import files_in, is_anothers, names_subject
-from refsync.spelling import squash
+from refsync.spelling import misspelt, squash
 
-# Keys that the files of many programs have, and that therefore say little about whose a file is.
-_COMMON = frozenset(
-    """
-    api app args audit auth author authors branch build cache client color command commands config content
-    context data database db debug default defaults dependencies deploy description dev dir directory dns
-    docs email enable enabled entry env environment event events exclude experimental extends extensions
-    extra features file files format headers hooks host id ignore image include index input inputs items
-    jobs key keywords kind label labels language level license limit limits log logging logs main mcp
-    message metadata method mode model name network on options output outputs package packages params
-    password path paths permissions platform plugins port ports privacy profile project proxy python
-    registry repo repos repository resources retries root rules run schema script scripts secrets security
-    server servers service services settings source sources spec src status steps storage strict tag tags
-    target targets tasks telemetry template test tests text theme themes timeout title token tool tools type
-    url user username value values variables verbose version volumes workers workspace
-    api_key base_url log_level mcpservers dev_dependencies optional_dependencies requires_python env_file
-    """.split()  # noqa: SIM905
-)
-_SQUASHED = frozenset(map(squash, _COMMON))
+_TAG = re.compile(r"kind|\$?schema|(?:api|schema)[_-]?version", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"(?:config|settings)\.\w+")
 _CONFIGURING = re.compile(r"config|setting")
 
@@ -45,6 +29,18 @@ def own_part(value: Any, subject: Collection[str], root: Contents) -> tuple[Path
             if key.lower() in subject and isinstance(part, dict) and (path or key not in root.named):
                 return (*path, key), part
     return None
+
+
+def is_of_another_kind(value: Any, root: Item) -> bool:
+    """Whether a constant, such as `kind`, has another value. One that differs in its version is stale."""
+    for key, tag in value.items() if isinstance(value, dict) else ():
+        item = root.child(key) if isinstance(tag, str) and key in root.contents.named else None
+        own = [str(each.value) for each in item.values or ()] if item else []
+        if own and item and item.shape and ("const" in item.shape.keywords or _TAG.fullmatch(key)):
+            kinds = {re.sub(r"[\d.]+", "", each) for each in own}
+            if re.sub(r"[\d.]+", "", tag) not in kinds and not misspelt(tag, own):
+                return True
+    return False
 
 
 def labels(block: Block) -> list[str]:
@@ -63,13 +59,16 @@ def is_recognised(
     if own_syntax and names_subject(titles, subject):
         return True
     files = titles or files_in(lead)
-    if not ours or is_anothers(files, subject):
+    if is_anothers(files, subject):
         return False
+    if not ours:  # but a key that is the subject's alone may hold the wrong thing
+        is_telling = foreign == comparison.mistyped and not any(is_common(str(path[-1])) for path in foreign)
+        return bool(own_syntax and foreign and is_telling and not files)
     if names_subject(files[-1:], subject):
         return True
     if not foreign and own_syntax is not False and _has_a_sign(comparison, lead, files, subject):
         return True
-    telling = sum(str(path[-1]).lower().replace("-", "_") not in _COMMON for path in comparison.known)
+    telling = sum(not is_common(str(path[-1])) for path in comparison.known)
     if foreign_on_top >= ours_on_top + (telling >= 2):
         return False
     if telling:
@@ -88,7 +87,7 @@ def _has_a_sign(comparison: Comparison, lead: str, files: list[str], subject: Co
         return True
     # `servers` and `logLevel` are other programs' keys, but `timeuot` is nobody's.
     typed = [squash(str(path[-1])) for path in comparison.slips]
-    return any(len(key) >= 6 and _SQUASHED.isdisjoint((key, key[:-1], key + "s")) for key in typed)
+    return any(len(key) >= 6 and not any(map(is_common, (key, key[:-1], key + "s"))) for key in typed)
 
 
 def _on_top(paths: list[Path]) -> int:

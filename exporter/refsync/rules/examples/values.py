@@ -20,7 +20,7 @@ _LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "
 _STAND_IN = re.compile(
     rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^(?i:your|my)[_ -]|^[xX*]{{3,}}$"
 )
-_TRUTH = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
+TRUTH = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
     ("0", "off", "f", "false", "n", "no"), False
 )
 _TIMES = ("duration", "date-time", "time")
@@ -62,12 +62,12 @@ def _is_seconds(contents: Contents, value: Any) -> bool:
 def _readings(value: Any, leniency: Leniency) -> list[Any]:
     readings = [value]
     word = str(value).lower() if isinstance(value, str | int | float) else ""
-    if word in _TRUTH and (leniency.coerces or (leniency.yaml and word in ("yes", "no", "on", "off"))):
-        readings.append(_TRUTH[word])
+    if word in TRUTH and (leniency.coerces or (leniency.yaml and word in ("yes", "no", "on", "off"))):
+        readings.append(TRUTH[word])
     if (leniency.coerces and word) or value in ("Infinity", "-Infinity"):  # the latter is how `inf` is read
         with contextlib.suppress(ValueError, OverflowError):
             readings.append(float(value))
-    if leniency.yaml and not leniency.coerces and isinstance(value, float):  # as in `python: 3.12`
+    if leniency.yaml and not leniency.coerces and isinstance(value, int | float):  # as in `python: 3.12`
         readings.append(word)
     return readings
 

@@ -3,15 +3,28 @@
 import re
 
 from refsync.kinds.cli import Command
-from refsync.rules.command_lines import FLAG, Use, options, subcommands
+from refsync.rules.command_lines import FLAG, HELP, Use, options, subcommands
 from refsync.rules.context import Context
+from refsync.rules.names.flags import unknown_flag
 from refsync.rules.names.former import lost, renamed
 from refsync.rules.problems import Problem, unknown
-from refsync.spelling import misspelt, nearest
+from refsync.spelling import misspelt
+
+# Placeholders, what every program has, and the words of a sentence or of output that starts with its name.
+_NOT_COMMANDS = frozenset(
+    """
+    command subcommand cmd args options foo bar baz something xxx help version completion
+    is was will can has does and or to in on for with the now also uses runs
+    """.split()  # noqa: SIM905
+)
+_DECLARED = (
+    r"""(?i:command(?:::new)?\(|add_parser\(|\b(?:use|name|command)\s*[:=]|alias\w*\b.*|\bcase|===?)"""
+    r"""\s*\[?["'`]WORD["'` ]"""
+)
 
 
-def wrong_word(use: Use, context: Context) -> Problem | None:
-    if use.meaning:
+def wrong_word(use: Use, context: Context, *, is_shell: bool) -> Problem | None:
+    if use.meaning or use.word.text in HELP:
         return None
     command, word = use.command, use.word.text
     is_flag = FLAG.fullmatch(word) is not None
@@ -22,37 +35,37 @@ def wrong_word(use: Use, context: Context) -> Problem | None:
     for earlier in context.then.commands if context.then else ():
         if earlier.name == command.name and word in known(earlier):
             return lost(name, known(command).keys() - known(earlier).keys(), f"{command.name} ")
-    return _unknown_flag(command, word, context) if is_flag else _unknown_command(command, word)
+    return (
+        unknown_flag(command, word, context)
+        if is_flag
+        else _unknown_command(command, word, context, is_shell=is_shell)
+    )
 
 
-def _unknown_flag(command: Command, flag: str, context: Context) -> Problem | None:
-    if command.passthrough or _is_hidden(command, flag, context):
+def _unknown_command(command: Command, word: str, context: Context, *, is_shell: bool) -> Problem | None:
+    """Where plug-ins may add commands, only a near miss is wrong."""
+    if not re.fullmatch(r"[a-z][a-z_-]*[a-z]", word) or word in command.hidden:
         return None
-    words = {each.lstrip("-"): each for each in options(command) if len(each) > 2}
-    return unknown(flag, f"an option of `{command.name}`", words.get(nearest(flag.lstrip("-"), words) or ""))
-
-
-def _is_hidden(command: Command, flag: str, context: Context) -> bool:
-    """Whether its help shows an option that it does not declare, or that of several commands does."""
-    showing = [
-        c for c in context.now.commands if flag in FLAG.findall(c.description) and flag not in options(c)
-    ]
-    return flag in command.hidden or command in showing or len(showing) > 2
-
-
-def _unknown_command(command: Command, word: str) -> Problem | None:
-    """Hidden commands and plug-ins are in no dataset, so only a near miss is wrong."""
-    slip = re.fullmatch(r"[a-z][a-z_-]*[a-z]", word) and misspelt(word, subcommands(command))
-    return unknown(f"{command.name} {word}", "a known command", f"{command.name} {slip}") if slip else None
-
-
-def former_flag(flag: str, context: Context) -> Problem | None:
-    """Without its command, a flag is the subject's if it once was."""
-    now, then = context.now, context.then
-    if flag in now.flags or not flag.startswith("--"):
+    known = subcommands(command)
+    slip = misspelt(word, known)
+    is_closed = command.complete and not (command.default_command or command.passthrough)
+    # Some parsers take the start of a name for the name.
+    is_sure = (
+        is_closed and is_shell and word not in _NOT_COMMANDS and not any(c.startswith(word) for c in known)
+    )
+    if not (slip or is_sure) or (context.now.from_help and _is_hidden_command(word, context)):
         return None
-    for former, present in now.renamed.items():
-        (was, _, old), (stem, _, new) = former.rpartition(" "), present.rpartition(" ")
-        if old == flag:
-            return renamed(flag, present, new if was in ("", stem) else "")
-    return lost(flag, now.flags.keys() - then.flags.keys()) if then and flag in then.flags else None
+    below = [each.name for each in context.now.commands if each.name.last == word]
+    instead = f"{command.name} {slip}" if slip else str(below[0]) if len(below) == 1 else None
+    return unknown(f"{command.name} {word}", "a known command", instead)
+
+
+def _is_hidden_command(word: str, context: Context) -> bool:
+    """Whether the code declares more commands of this name than the help lists."""
+    pascal, repository = word.title().replace("-", "").replace("_", ""), context.repository
+    declared = repository.count(word, _DECLARED.replace("WORD", word))
+    declared += repository.count(pascal, rf"^\s*{pascal}(?:,|\(.*\),| \{{|\s+\S+\s+`cmd.*)$")  # clap, kong
+    declared += sum(
+        "/commands/" in path for suffix in (".ts", ".js") for path in repository.named(word + suffix)
+    )
+    return declared > sum(word in (each.name.last, *each.aliases) for each in context.now.commands)

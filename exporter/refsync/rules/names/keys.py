@@ -4,9 +4,11 @@ import re
 import sys
 from collections.abc import Collection
 
+from refsync.model.items import Item
 from refsync.model.names import Name
+from refsync.rules.common import is_common
 from refsync.rules.known import Known, Lookup, follow, holder
-from refsync.rules.problems import Problem, unknown
+from refsync.rules.problems import Problem, unknown, unknown_key
 from refsync.spelling import is_compound, misspelt, nearest, squash
 
 _ENDINGS = frozenset(
@@ -19,7 +21,8 @@ _ENDINGS = frozenset(
     ai app cloud co com dev edu gov info internal io net org
     """.split()  # noqa: SIM905
 )
-_STAND_IN = re.compile(r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|\ufffc|\u2026", re.IGNORECASE)
+STAND_IN = re.compile(r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|\ufffc|\u2026", re.IGNORECASE)
+_OF_LISTS = ("length", "len", "size", "count", "append", "extend", "push", "join", "map", "includes")
 # Their manual pages and plug-ins are named like `git-log`, which is no slip for a tool `git_log`.
 _HYPHENATING = ("git-", "docker-", "npm-", "cargo-", "kubectl-")
 
@@ -28,10 +31,13 @@ def is_file_or_host(name: str) -> bool:
     return "." in name and name.rpartition(".")[2].lower() in _ENDINGS
 
 
-def wrong_key(name: str, known: Known, objects: Collection[str]) -> Problem | None:
-    """`objects` are the modules and variables of the page's programs, whose members are spelt alike."""
+def wrong_key(name: str, known: Known, objects: Collection[str], *, is_key: bool = False) -> Problem | None:
+    """`objects` are the modules and variables of the page's programs, whose members are spelt alike.
+
+    `is_key` says that it stands where only a key can: before `=`, or after `tool.NAME`.
+    """
     path = Name.parse(name).keys
-    if len(path) < 2 or name in known.words or is_file_or_host(name):
+    if len(path) < 2 or name in known.words or (is_file_or_host(name) and not is_key):
         return None
     lookups = list(known.lookups(path))
     if not lookups or any(not lookup.rest for lookup in lookups):
@@ -39,7 +45,17 @@ def wrong_key(name: str, known: Known, objects: Collection[str]) -> Problem | No
     lookup = max(lookups, key=lambda each: len(each.found))
     key, section = lookup.rest[0], holder(lookup.item)
     contents = section.contents
-    if not contents.named or contents.free or _STAND_IN.fullmatch(key):
+    if section is not lookup.item and not contents.named and _holds_plain_values(lookup.item):
+        is_sure = is_key or not (
+            key in _OF_LISTS or lookup.found[0] in objects or is_common(lookup.found[-1])
+        )
+        message = f"`{name}` is not a known key: `{'.'.join(lookup.found)}` is a list."
+        return (
+            Problem(name, message, "Correct it or remove it.")
+            if is_sure and not STAND_IN.fullmatch(key)
+            else None
+        )
+    if not contents.named or contents.free or STAND_IN.fullmatch(key):
         return None
     slip = misspelt(key, contents.named)
     if (slip or lookup.found) and known.ending_in(path):
@@ -54,7 +70,24 @@ def wrong_key(name: str, known: Known, objects: Collection[str]) -> Problem | No
         return None
     instead = slip or nearest(key, contents.named)
     tail = lookup.rest[1:] if instead and not follow(section, [instead, *lookup.rest[1:]]).rest else []
-    return unknown(name, "a known key", instead and ".".join([*lookup.found, instead, *tail]))
+    return unknown_key(name, instead and ".".join([*lookup.found, instead, *tail]), is_slip=bool(slip))
+
+
+def wrong_top_key(key: str, known: Known) -> Problem | None:
+    """For one word that stands where only a key can."""
+    roots = [source.root.contents for source in known.configs]
+    if not roots or key in known.words or STAND_IN.fullmatch(key) or any(root.child(key) for root in roots):
+        return None
+    keys = [each for root in roots for each in root.named]
+    slip = misspelt(key, keys)
+    is_wrong = slip or all(root.closed for root in roots)
+    return unknown_key(key, slip or nearest(key, keys), is_slip=bool(slip)) if is_wrong else None
+
+
+def _holds_plain_values(item: Item) -> bool:
+    """Whether it is a list, and neither it nor its items can be a table."""
+    shapes = [*item.contents.possible, *holder(item).contents.possible]
+    return all(shape.choices or "object" not in (shape.types or ["object"]) for shape in shapes)
 
 
 def _may_be_another_thing(

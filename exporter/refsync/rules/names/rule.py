@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from refsync.findings import Finding
 from refsync.model.names import Name
-from refsync.pages.page import Block, Page, Span
+from refsync.pages.page import OPAQUE, Block, Page, Span
 from refsync.pages.text import Text
 from refsync.rules import shell
-from refsync.rules.command_lines import FLAG, uses
+from refsync.rules.command_lines import FLAG, commands_of, without_launcher
 from refsync.rules.context import Context
 from refsync.rules.directives import NOBODY, marked_blocks
-from refsync.rules.names.commands import former_flag, wrong_word
+from refsync.rules.names import listed
+from refsync.rules.names.commands import wrong_word
+from refsync.rules.names.flags import former_flag, unknown_bare_flags
 from refsync.rules.names.former import former_key, former_name
-from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key
+from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key, wrong_top_key
 from refsync.rules.names.variables import VARIABLE, wrong_variable
 from refsync.rules.problems import Problem
+from refsync.rules.reference.rows import Mention
 from refsync.rules.subject import files_in, is_anothers
 from refsync.spelling import is_compound
 
@@ -28,19 +32,46 @@ _SPAN = re.compile(
 )
 _TOKEN = re.compile(r"(?<![\w./-])[^\W\d][\w-]*+(?:\.[\w-]++)*+(?![/])")
 _CALLED = re.compile(r"""(?:\b(?:name|tool|event|type)["']?\s*[:=]|call_?[tT]ool\()\s*["']([\w.:/-]+)["']""")
+# As in `acme config set KEY` and `acme --set KEY=VALUE`.
+_SETS_A_KEY = re.compile(
+    r" (?:(?:config|settings?)(?: +-[\w-]+)* +(?:(?:set|get|unset)(?: +-[\w-]+)* +|(?=[\w-]+\.))"
+    r"|--set +(?=\S+=))"
+    r"""["']?(?P<key>[a-z][\w-]*+(?:\.[\w-]++)*+)(?=["'=\s]|$)"""
+)
 _DEFINED = re.compile(
-    r"\b(?:import|from|def|function|class|const|let|var|as|fn|func)\s+(\w+)|^\s*(\w+)\s*=|(\w+)\.\w+\(",
+    r"\b(?:import|from|def|function|class|const|let|var|as|fn|func)\s+(\w+)|^\s*(\w+)\s*=|(\w+)\.\w+\("
+    r'|"(\w+)": \{',
     re.MULTILINE,
 )
 _DATA = frozenset(
     {"toml", "yaml", "yml", "json", "jsonc", "json5", "jsonl", "ini", "env", "dotenv", "properties"}
 )
 _NOT_PROGRAMS = shell.SHELLS | shell.PLAIN | _DATA | {"dockerfile", "docker", "make", "makefile", "systemd"}
+# In Sphinx, other roles name classes, functions and the like.
+_ROLES = ("", "code", "literal", "samp", "command", "envvar", "option", "confval", "setting", "describe")
 # They show the past, or another page.
 _QUOTING = frozenset({"diff", "patch", "md", "markdown", "mdx", "jinja", "j2", "jinja2", "rst"})
 
 
-def check(page: Page, context: Context) -> Iterator[Finding]:
+@lru_cache(maxsize=1)
+def check(page: Page, context: Context) -> list[Finding]:
+    """A name is reported once, even if both its own form and its place show that it is wrong."""
+    found = [
+        *_in_code(page, context),
+        *(p.at(RULE, m.text, m.start, m.end) for p, m in _by_place(page, context)),
+    ]
+    return list({(each.line, each.columns): each for each in reversed(found)}.values())
+
+
+def _by_place(page: Page, context: Context) -> Iterator[tuple[Problem, Mention]]:
+    yield from listed.unknown_rows(page, context)
+    for passage in page.passages:
+        if OPAQUE in passage.text:
+            yield from listed.unknown_tables(passage, context)
+            yield from unknown_bare_flags(passage, page, context)
+
+
+def _in_code(page: Page, context: Context) -> Iterator[Finding]:
     marked = marked_blocks(page)
     blocks = [b for b in page.blocks if b.language not in _QUOTING and marked.get(b) != NOBODY]
     programs = [block.text for block in blocks if block.language not in _NOT_PROGRAMS]
@@ -49,7 +80,7 @@ def check(page: Page, context: Context) -> Iterator[Finding]:
     } | context.subject
     in_code = {word for span in page.spans for word in re.findall(r"[\w-]+", span.text)}
     elsewhere = {span.line for span in page.spans if is_anothers(files_in(span.text), context.subject)}
-    for span in page.spans:
+    for span in (span for span in page.spans if span.role in _ROLES):
         # Beside another program's file, a dotted key may be that file's.
         others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if span.line in elsewhere else objects
         yield from (
@@ -76,11 +107,17 @@ def may_be_lost(page: Page, lines: range, context: Context) -> bool:
 
 
 def _commands(code: Block | Span, context: Context) -> Iterator[Finding]:
-    commands = shell.commands_in(code) if isinstance(code, Block) else shell.commands(code.text)
-    for words in commands if context.now.programs else ():
-        for use in uses(words, context.now.programs):
-            if problem := wrong_word(use, context):
-                yield problem.at(RULE, code, use.word.start, use.word.end)
+    is_shell = isinstance(code, Span) or shell.is_shell(code)
+    for use in (use for uses in commands_of(code, context) for use in uses):
+        if problem := wrong_word(use, context, is_shell=is_shell):
+            yield problem.at(RULE, code, use.word.start, use.word.end)
+    for words in shell.commands_in(code) if context.now.configs and _SETS_A_KEY.search(code.text) else ():
+        program, *_ = without_launcher(words) or [shell.Word("", 0)]
+        given = _SETS_A_KEY.search(code.text, program.end, words[-1].end)
+        if given and program.text.lower() in context.subject and not context.now.has(key := given["key"]):
+            problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
+            problem = problem or (None if "." in key else wrong_top_key(key, context.now))
+            yield from [problem.at(RULE, code, *given.span("key"))] if problem else []
 
 
 def _whole_span(
@@ -91,14 +128,23 @@ def _whole_span(
             yield problem.at(RULE, span, *flag.span())
     elif match := _SPAN.fullmatch(span.text):
         name, keys = match[1], Name.parse(match[1]).keys
-        if len(keys) > 2 and keys[0] == "tool" and keys[1] in context.subject:  # as in pyproject.toml
+        is_key = match[2] is None and bool(span.text[match.end(1) :].strip("\"'"))
+        if (
+            is_prefixed := len(keys) > 2 and keys[0] == "tool" and keys[1] in context.subject
+        ):  # in pyproject.toml
             name = name.split(".", 2)[2]
-        if problem := _wrong_name(name.replace("()", ""), context, objects, in_code, is_call=bool(match[2])):
+        plain = name.replace("()", "")
+        problem = _wrong_name(plain, context, objects, in_code)
+        if not problem and not match[2]:
+            problem = wrong_key(plain, context.now, objects, is_key=is_key or is_prefixed)
+        if not problem and is_prefixed and not context.now.ending_in(keys[2:]):
+            problem = wrong_top_key(keys[2], context.now)
+        if problem:
             yield problem.at(RULE, span, match.end(1) - len(name), match.end(1))
 
 
 def _wrong_name(
-    name: str, context: Context, objects: Collection[str], in_code: Collection[str], *, is_call: bool
+    name: str, context: Context, objects: Collection[str], in_code: Collection[str]
 ) -> Problem | None:
     if name in context.now.words:
         return None
@@ -111,8 +157,7 @@ def _wrong_name(
         )
         if owned or is_compound(name):
             return problem._replace(remedy=(owned or problem).remedy)
-    problem = None if name in objects else near_miss(name, context.now)
-    return problem or (None if is_call else wrong_key(name, context.now, objects))
+    return None if name in objects else near_miss(name, context.now)
 
 
 def _called(name: str, context: Context) -> Problem | None:

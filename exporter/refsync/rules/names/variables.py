@@ -10,7 +10,7 @@ from refsync.spelling import misspelt, nearest
 
 # Not a part of a file name or of a family such as APP_* and APP_<KEY>, and not a member, as of `secrets`.
 VARIABLE = re.compile(
-    r"(?:(?<![\w./\\-])|(?<=env[.:]))(?<![>}*]_)[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*<{\[(\ufffc\u2026/-]|\.[\w.])"
+    r"(?:(?<![\w./\\-])|(?<=env[.:]))(?<![>}*]_)(?<!<)[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*<{\[(\ufffc\u2026/-]|\.[\w.])"
 )
 _STAND_IN = re.compile(
     r"(?:^|_)(?:FOO|BAR|BAZ|XX+|XYZ|MY|YOUR|SOME|EXAMPLE)(?:_|$)|^(?:X|VAR|VARIABLE|SETTING|OPTION)(?:_NAME)?$"
@@ -31,9 +31,7 @@ def wrong_variable(name: str, context: Context) -> Problem | None:
     if sum(each.startswith(tail + "_") for each in tails) > 1:  # it names a group of variables
         return None
     sources = context.model.of(EnvSource)
-    if not misspelt(tail, tails) and name.startswith(_computed_starts(sources)):
-        return None
-    if any(name in source.sets for source in sources) or context.repository.holds(name):
+    if any(name in source.sets for source in sources) or _is_in_code(name, prefix, context):
         return None
     instead = tails.get(nearest(tail, tails, 0.7) or "")
     problem = unknown(name, "a known variable", instead)
@@ -47,6 +45,19 @@ def _holds_keys(variable: Item) -> bool:
     )
 
 
-def _computed_starts(sources: list[EnvSource]) -> tuple[str, ...]:
-    code = " ".join(read.expression for source in sources for read in source.computed)
-    return tuple(re.findall(r"[\"'`]([A-Z][A-Z0-9_]*_)[{\"'%$]", code))
+def _is_in_code(name: str, prefix: str, context: Context) -> bool:
+    """Whether the code holds the name, or a start of it that is longer than the prefix."""
+    repository, computed = (
+        context.repository,
+        [r.expression for s in context.model.of(EnvSource) for r in s.computed],
+    )
+    if repository.holds(name):
+        return True
+    if misspelt(name, context.now.variables):
+        return False
+    starts = [name[: end.end()] for end in re.finditer("_", name) if end.start() > len(prefix)]
+    if any(re.search(rf"{start}(?!\w)", each) for start in starts for each in computed):
+        return True
+    # Some programs put the prefix before a setting's name, or before a word in their code.
+    tail = name.removeprefix(prefix).lstrip("_")
+    return any(map(repository.holds, starts)) or repository.holds(f'"{tail}"')

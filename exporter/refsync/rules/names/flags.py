@@ -1,0 +1,118 @@
+"""Flags that do not exist: on one of the subject's commands, or alone in a sentence."""
+
+import re
+from collections.abc import Iterator
+
+from refsync.kinds.cli import Command
+from refsync.pages.page import Block, Page, Passage, Span
+from refsync.rules import shell
+from refsync.rules.command_lines import FLAG, HELP, options, without_launcher
+from refsync.rules.common import is_common
+from refsync.rules.context import Context
+from refsync.rules.names.former import lost, renamed
+from refsync.rules.names.keys import STAND_IN
+from refsync.rules.problems import Problem, unknown
+from refsync.rules.reference.binding import reference
+from refsync.rules.reference.rows import Mention
+from refsync.spelling import is_compound, misspelt, nearest
+
+_LONG = re.compile(r"--[A-Za-z][\w-]*(?<!-)(?=[ =]|$)")
+_OTHER_PROGRAM = re.compile(
+    r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh|rsync|brew|apt"
+    r"|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded|underlying|equivalent)(?![\w/-])"
+)
+
+
+def unknown_flag(command: Command, flag: str, context: Context) -> Problem | None:
+    words = {each.lstrip("-"): each for each in options(command) if len(each) > 2}
+    is_slip = misspelt(flag.lstrip("-"), words) and not any(each.startswith(flag) for each in words.values())
+    if (command.passthrough and not (command.lenient and is_slip)) or _is_undeclared(command, flag, context):
+        return None
+    if context.now.from_help and _is_in_code(flag, context):
+        return None
+    return unknown(flag, f"an option of `{command.name}`", words.get(nearest(flag.lstrip("-"), words) or ""))
+
+
+def _is_undeclared(command: Command, flag: str, context: Context) -> bool:
+    """Whether its help hides the flag, or shows it only in its text, or that of several commands does."""
+    commands = context.now.commands
+    if any(flag in each.hidden for each in commands if command.name.is_within(each.name)):
+        return True
+    showing = [
+        c for c in commands if flag in FLAG.findall(f"{c.description} {c.epilog}") and flag not in options(c)
+    ]
+    return command in showing or len(showing) > 2
+
+
+def _is_in_code(flag: str, context: Context) -> bool:
+    """Whether the code holds it: as it is typed, as a name in quotes, or as a field that a library reads."""
+    repository, word = context.repository, flag.lstrip("-").removeprefix("no-")
+    if any(flag in each.hidden for each in context.now.commands) or repository.holds(flag):
+        return True
+    if not context.now.from_help:
+        return False
+    pascal = word.title().replace("-", "")
+    fields = {
+        word.replace("-", "_"),
+        flag.lstrip("-").replace("-", "_"),
+        pascal[0].lower() + pascal[1:],
+        pascal,
+    }
+    return any(repository.count(each, rf"""["'`]{each}["'`,]""") for each in {word, flag.lstrip("-")}) or any(
+        repository.count(each, rf"^\s*(?:pub\S* )?{each}(?:\??:(?!:)|\s+\S+\s+`)") for each in fields
+    )
+
+
+def former_flag(flag: str, context: Context) -> Problem | None:
+    """Without its command, a flag is the subject's if it once was."""
+    now, then = context.now, context.then
+    if flag in now.flags or not flag.startswith("--"):
+        return None
+    for former, present in now.renamed.items():
+        (was, _, old), (stem, _, new) = former.rpartition(" "), present.rpartition(" ")
+        if old == flag:
+            return renamed(flag, present, new if was in ("", stem) else "")
+    return lost(flag, now.flags.keys() - then.flags.keys()) if then and flag in then.flags else None
+
+
+def unknown_bare_flags(passage: Passage, page: Page, context: Context) -> Iterator[tuple[Problem, Mention]]:
+    """A flag that no command has, under a command's heading, beside its flags, or much like one of them."""
+    known = context.now.flags
+    flags = {span: match[0] for span in passage.code.values() if (match := _LONG.match(span.text))}
+    is_beside = any(flag in known and not is_common(flag) for flag in flags.values())
+    for span, flag in flags.items() if known else ():
+        if flag in known or flag in HELP or STAND_IN.fullmatch(flag[2:]):
+            continue
+        command = _command_above(span, passage, page, context)
+        words = {each[2:]: each for each in (options(command) if command else known) if each.startswith("--")}
+        alike = words.get(nearest(flag[2:], words, 0.75) or "")
+        is_own = command or is_beside or (alike and is_compound(flag[2:]) and not flag.startswith("--no-"))
+        is_passed_on = command and command.passthrough and not command.lenient
+        if is_own and not (
+            is_passed_on or _may_be_anothers(flag, passage, page, context) or _is_in_code(flag, context)
+        ):
+            what = f"an option of `{command.name}`" if command else "an option of any command"
+            yield unknown(flag, what, alike), Mention(flag, span, 0)
+
+
+def _command_above(span: Span, passage: Passage, page: Page, context: Context) -> Command | None:
+    """The command whose options a list gives, or the subcommand that the sentence or a heading names."""
+    bound = reference(page, context)
+    row, listing = bound.rows.get(passage, (None, None))
+    found = [listing.owner] if row and listing and row.mention.text is span else []
+    titles = [each.title for each in reversed(page.headings_above(passage.line)[-2:])]
+    for text in (passage, *titles):
+        found += [c for c in bound.named_in(text) if c.name.parent and str(c.name) in text.with_code.text]
+    return next((item for item in found if isinstance(item, Command)), None)
+
+
+def _may_be_anothers(flag: str, passage: Passage, page: Page, context: Context) -> bool:
+    """Whether the passage names another program, or the page gives the flag to one."""
+    texts = [passage, *(heading.title for heading in page.headings_above(passage.line)[-1:])]
+    if set(_OTHER_PROGRAM.findall(" ".join(each.with_code.text for each in texts).lower())) - context.subject:
+        return True
+    codes: list[Block | Span] = [*page.blocks, *page.spans]
+    codes = [*passage.code.values(), *(code for code in codes if flag in code.text)]
+    commands = (without_launcher(words) for code in codes for words in shell.commands_in(code))
+    programs = {words[0].text for words in commands if any(FLAG.match(word.text) for word in words[1:])}
+    return any(name[0] != "-" and name not in context.now.programs for name in programs)

@@ -1,0 +1,137 @@
+"""The tables, lists and runs of headings in which a page takes names one by one."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from refsync.pages.page import OPAQUE, Heading, ItemList, Page, Passage, Table
+from refsync.pages.text import Text
+
+_KEY = r"[^\W\d][\w-]*+(?:\[\]|\.(?:[\w-]++|<[\w -]+>|\{\w+\}|\*))*+"
+_NAME = re.compile(
+    rf"(?:-\w(?: \S+)?(?:,| /| \|)? *(?=--))?\[{{0,2}}(--?[A-Za-z][\w-]*|{_KEY})(?=$|[\]\s=:,?(\[*])"
+)
+# Outside code, a name stands alone or before a mark, and is no capitalised word.
+_PLAIN = re.compile(r"\s*(?![A-Z][a-z]*\b)[\w.-]+\??(?:\s*$|\s*[:(=\u2013\u2014]| -|(?<=-\w), -| [<A-Z]{3})")
+_LABELS = frozenset({"default", "type", "required", "description", "example", "values", "options", "choices"})
+_NAME_COLUMN = re.compile(
+    r"option|key|name|setting|param|variable|flag|field|propert|argument|config|tool", re.I
+)
+
+
+class Mention(NamedTuple):
+    """A name, and where it stands."""
+
+    name: str
+    text: Text
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """What a page says under one name: a row of a table, an item of a list, or a heading's section."""
+
+    mention: Mention
+    in_code: bool
+    passages: dict[Passage, str] = field(default_factory=dict)
+    """Each with its label, such as its column's header, or with none."""
+
+
+class Listing(NamedTuple):
+    form: Literal["table", "list", "headings"]
+    rows: list[Row]
+    before: Passage | None
+    """The sentence or heading that introduces it."""
+    header: str = ""
+    """Of a table, in lower case, with that of the names first."""
+
+    @property
+    def line(self) -> int:
+        return self.rows[0].mention.text.line
+
+
+def mention_in(code: Text) -> Mention | None:
+    """The name that some code starts with, as in `port = 80`, `[server]` or `-p, --port N`."""
+    match = _NAME.match(code.text, len(code.text) - len(code.text.lstrip()))
+    return Mention(match[1], code, match.start(1)) if match else None
+
+
+def listings(page: Page) -> list[Listing]:
+    """Outer ones come first, so a passage belongs to the last row that has it."""
+    found = [*_headings(page), *map(_list, page.lists), *map(_table, page.tables)]
+    return [listing for listing in found if listing.rows]
+
+
+def _row(first: Passage, passages: dict[Passage, str]) -> Row | None:
+    if first.text.lstrip().startswith(OPAQUE) and first.code:
+        mentions = [mention_in(span) for span in list(first.code.values())[:2]]
+        is_short_flag = mentions[0] and re.fullmatch(r"-\w", mentions[0].name)
+        mention = next((m for m in mentions if is_short_flag and m and m.name.startswith("--")), mentions[0])
+        return mention and Row(mention, True, passages)
+    mention = mention_in(first) if _PLAIN.match(first.text) else None
+    return Row(mention, False, passages) if mention and mention.name not in _LABELS else None
+
+
+def _table(table: Table) -> Listing:
+    header = [cell.text.strip().lower() for cell in table.header]
+    column = next((n for n, title in enumerate(header[:2]) if _NAME_COLUMN.search(title)), 0)
+    labels = [*header, *[""] * max(map(len, table.rows), default=0)]
+    rows = [
+        _row(cells[column], dict(zip(cells, labels, strict=False))) for cells in table.rows if cells[column:]
+    ]
+    return Listing("table", list(filter(None, rows)), table.before, " | ".join(header[column:]))
+
+
+def _list(items: ItemList) -> Listing:
+    rows = []
+    for item in items.items:
+        own = [*item.terms, *item.passages]
+        if own and (row := _row(own[0], dict.fromkeys(own, ""))):
+            row.passages.update(each for inner in item.lists for each in _labelled(inner))
+            rows.append(row)
+    return Listing("list", rows, items.before)
+
+
+def _labelled(items: ItemList) -> Iterator[tuple[Passage, str]]:
+    for item in items.items:
+        yield from (
+            (each, item.terms[0].text.strip().lower() if item.terms else "") for each in item.passages
+        )
+
+
+def _headings(page: Page) -> Iterator[Listing]:
+    """Those that are names, by the heading above them."""
+    below: dict[Passage | None, list[Row]] = {}
+    labels: dict[Passage, str] | None = None
+    for heading, following in zip_longest(page.headings, page.headings[1:]):
+        if row := _row(heading.title, {}):
+            labels = _labels(page) if labels is None else labels
+            section = [heading.title, *passages_under(heading, following, page)]
+            row.passages.update((passage, labels.get(passage, "")) for passage in section)
+            above = page.headings_above(heading.title.line)[:-1]
+            below.setdefault(above[-1].title if above else None, []).append(row)
+    return (Listing("headings", rows, title) for title, rows in below.items())
+
+
+def passages_under(heading: Heading, following: Heading | None, page: Page) -> list[Passage]:
+    first = bisect_left(page.passages, heading.title.line + 1, key=lambda passage: passage.line)
+    last = following and bisect_left(page.passages, following.title.line, key=lambda passage: passage.line)
+    return page.passages[first:last]
+
+
+def _labels(page: Page) -> dict[Passage, str]:
+    """Under a name's heading, its facts may stand in a list of terms, or in a table of one row or column."""
+    labels = dict(each for items in page.lists for each in _labelled(items))
+    for table in page.tables:
+        pairs = list(zip(table.header, table.rows[0], strict=False)) if len(table.rows) == 1 else []
+        pairs = [(cells[0], cells[1]) for cells in table.rows if len(cells) == 2] + pairs
+        labels |= {cell: "cell" for cells in table.rows for cell in cells}
+        labels |= {cell: label.text.strip().lower() for label, cell in pairs}
+    return labels
