@@ -230,3 +230,10 @@ def test_the_password_in_a_default_url_is_masked(project, kind, keys):
     text = json.dumps(project.write({"app.py": code}).read(kind, **keys).source)
     assert "hunter2" not in text
     assert "redis://app:***@db:6379/0 redis://app:${WORD}@db http://db:80/@me" in text
+
+
+def test_notes_alone_make_an_env_source(project):
+    project.write({"notes.yaml": "APP_PORT: Where it listens.\nAPP_HOST: Its name.\n"})
+    source = project.read("env", notes="notes.yaml", prefix="APP_").source
+    assert (source["order"], source["prefixes"]) == (["APP_PORT", "APP_HOST"], ["APP_"])
+    assert source["entries"][0] == {"name": "APP_HOST", "description": "Its name."}

@@ -243,3 +243,69 @@ def test_a_pydantic_1_class(project):
     assert list(entries) == ["KEY", "LEGACY_KEY", "OLD_DATABASE__PORT"]
     assert entries["OLD_DATABASE__PORT"]["schema"] == {"default": 5432, "type": "integer"}
     assert entries["KEY"]["secret"] and "hunter2" not in json.dumps(entries)
+
+
+NESTED = """
+    from typing import Annotated
+    from pydantic import AliasPath, BaseModel, Field, field_validator
+    from pydantic_settings import BaseSettings, NoDecode
+
+    class Database(BaseModel):
+        host: str
+        user: str
+        port: int = 5432
+
+    class Replaced(BaseSettings, env_nested_delimiter="__"):
+        db: Database = Database(host="localhost", user="app", port=1)
+
+    class Merged(Replaced, nested_model_default_partial_update=True): ...
+
+    class Mail(BaseSettings, env_prefix="MAIL_"):
+        host: str = "localhost"
+        port: int = 25
+
+    class Fixed(BaseSettings):
+        mail: Mail = Mail(port=587)
+
+    class Parts(BaseSettings):
+        low: int = Field(validation_alias=AliasPath("range", "low"))
+        high: int = Field(validation_alias=AliasPath("range", "high"))
+
+    class Lists(BaseSettings):
+        hosts: Annotated[list[str], NoDecode] = ["a", "b"]
+        ports: Annotated[list[int], NoDecode] = [80]
+        pairs: Annotated[dict[str, str], NoDecode] = {"a": "b"}
+        plain: list[int] = [1, 2]
+
+        @field_validator("hosts", "ports", mode="before")
+        @classmethod
+        def split(cls, value, info):
+            separator = "," if info.field_name == "hosts" else ";"
+            return value.split(separator) if isinstance(value, str) else value
+"""
+
+
+def test_a_leaf_says_what_setting_it_alone_would_break(project):
+    entries = project.write({"app.py": NESTED}).entries("env", python="app:Replaced")
+    assert entries["DB__HOST"]["description"].splitlines()[::2] == [
+        "It must be set together with `DB__USER`.",
+        "Setting it resets `DB__PORT`: the default shown there no longer applies.",
+    ]
+    assert entries["DB__PORT"]["description"] == "It must be set together with `DB__HOST`, `DB__USER`."
+    assert not any("description" in entry for entry in project.entries("env", python="app:Merged").values())
+
+
+def test_a_variable_that_an_argument_outranks_is_not_listed(project):
+    assert list(project.write({"app.py": NESTED}).entries("env", python="app:Fixed")) == ["MAIL", "MAIL_HOST"]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("Lists", ["# HOSTS=a,b", "# PORTS=80", "# PLAIN=[1,2]"]),
+        ("Parts", ["""RANGE='{"high":1,"low":1}'"""]),
+    ],
+)
+def test_a_value_is_written_as_the_class_parses_it(project, name, lines):
+    source = project.write({"app.py": NESTED}).read("env", python=f"app:{name}").source
+    assert re.findall(r"^(?!##).+", env_example(resolve("it", source)), re.MULTILINE) == lines

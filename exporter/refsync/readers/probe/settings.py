@@ -70,14 +70,18 @@ class _Walk:
 
         `given` holds what an outer default sets. With `own`, the class also reads the environment itself.
         """
+        from .models import chosen_values
+
         cls, properties = classes[-1], self._properties(classes[-1])
         config = getattr(cls, "model_config", {})
         if own:
             self.prefixes.add(_cased(config.get("env_prefix", ""), cls))
+        # What the default was given as an argument outranks the class's own variable.
+        arguments = given.keys() - (chosen_values(made_by(cls)) or {}).keys() if own and given else ()
         for name, field in _fields(cls).items():
             paths = paths_of(name, field, config)
             routes = list(_routes(cls if own else None, outer, paths))
-            if name in given:  # an argument outranks the class's own variable
+            if name in arguments:
                 routes = [route for route in routes if route.reader is not cls or route.name in os.environ]
             leaves = self._leaves(classes, name, field, routes, given)
             unreached = [leaf for leaf in leaves if not leaf.names]
