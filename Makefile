@@ -42,7 +42,9 @@ bench: .venv/.base $(PEERS)/.installed
 	$(BIN)/python benchmarks/mcp_listing.py
 	$(BIN)/python benchmarks/own_check.py
 	$(BIN)/python benchmarks/launch.py
+	$(BIN)/python benchmarks/scan.py
 	$(BIN)/python benchmarks/vocabulary.py
+	$(BIN)/python benchmarks/rules.py
 
 .venv/.base: pyproject.toml engine/pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -50,18 +50,24 @@ nav:
           - What it is: refsync/index.md
           - Tutorial: refsync/tutorial.md
       - How to:
-          - Use an existing README: refsync/regions.md
+          - Keep your hand-written docs: refsync/hand-written.md
+          - A project in another language: refsync/languages.md
           - Check in CI: refsync/ci.md
+          - Generate pages: refsync/pages.md
+          - Site builders: refsync/builders.md
+          - Use an existing README: refsync/regions.md
           - Write templates: refsync/templates.md
           - Keep the reference current: refsync/upkeep.md
           - Add the explorer to a site: refsync/explorer.md
       - Reference:
-          - Command line: refsync/cli.md
+          - The refsync command: refsync/cli.md
           - Manifest: refsync/manifest.md
           - Sources: refsync/sources.md
+          - Environment variables: refsync/variables.md
+          - Command lines: refsync/command-lines.md
           - Notes: refsync/notes.md
           - Schema pages: refsync/schemas.md
-          - Prose checks: refsync/prose.md
+          - Checks on hand-written pages: refsync/prose.md
           - Changes between commits: refsync/diff.md
           - Datasets: refsync/datasets.md
           - Python API: refsync/api.md

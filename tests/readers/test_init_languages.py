@@ -94,11 +94,15 @@ def test_changelogs_and_translations_are_not_checked(write):
         "docs/blog/a.md",
         "docs/de-DE/use.md",
     ]
-    pages += ["docs/release-notes.md", "docs/upgrading-to-2.md", "docs/id-tokens.md"]
+    pages += ["docs/release-notes.md", "docs/upgrading-to-2.md", "docs/id-tokens.md", "docs/cli/upgrade.md"]
     root = write(dict.fromkeys(pages, "Words.\n") | {"app.schema.json": SCHEMA})
-    assert api.audit(root).pages == ["README.md", "docs/id-tokens.md", "docs/use.md"]
+    assert api.audit(root).pages == ["README.md", "docs/cli/upgrade.md", "docs/id-tokens.md", "docs/use.md"]
 
 
 def test_a_past_releases_schema_is_left_out(write):
     files = {"schema/app.json": SCHEMA, "schema/app.v1.2.json": SCHEMA + " ", "schema/data.json": "[1]"}
     assert [spec.file for spec in propose(write(files)).run.manifest.sources.values()] == ["schema/app.json"]
+    root = write({"schema/app.next.json": SCHEMA, "web/schema/app.next.json": SCHEMA})
+    assert {n: s.file for n, s in propose(root).run.manifest.sources.items()} == {
+        "app": "schema/app.next.json"
+    }

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from refsync.errors import RefsyncError
-from refsync.files import package_names
 from refsync.init import docs, programs, python, schemas, servers, variables
 from refsync.init.project import Project
 from refsync.init.text import manifest_text, suggestion
@@ -39,7 +38,7 @@ def propose(root: Path, *, pages: bool = True, needs_a_source: bool = True) -> P
     # A server is often a subcommand, so servers are looked for once the command lines are known.
     commands = trials.commands()
     trials.run(servers.candidates(project, commands))
-    names = [*package_names(root), *(each.name for each in declared), *(c.split()[0] for c in commands)]
+    names = [*project.names, *(each.name for each in declared), *(c.split()[0] for c in commands)]
     trials.add_prefixes(names)
     text = manifest_text(project, trials, docs.find(project), pages=pages)
     readings = {each.spec.name: each.reading for each in trials.accepted}

@@ -11,11 +11,14 @@ from refsync.init.project import Project
 _USUAL_FOLDERS = ("docs", "doc", "documentation", "manual", "wiki")
 _PAGES = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc", ".org")
 _PAST = re.compile(
-    r"(?:.*[._-])?(?:change-?logs?|changes|history|news|releases?(?:[_-]?notes)?|whats[_-]?new|deprecations?"
-    r"|blog|_?posts|archived?|versioned_docs|legacy|adrs?|decisions|rfcs?|proposals?|plans?|roadmap)"
-    r"(?:[_-]?v?\d.*|\.d)?|(?:.*[_-])?(?:migrat(?:e|ing|ions?)|upgrad(?:es?|ing))(?:[_-].*)?|v?\d+(?:\.[\dx]+)+",
+    r"(?:(?:.*[._-])?(?:change-?logs?|release[_-]?notes|breaking[_-]changes)|changes|history|news|releases"
+    r"|whats[_-]?new|deprecat(?:ions?|ed)|blog|_?posts|archived?|versioned_docs|adrs?|decisions|rfcs?"
+    r"|proposals?|plans|roadmap)(?:[_-]?v?\d.*|\.d)?|v?\d+(?:\.[\dx]+)+"
+    r"|(?:.*[_-])?(?:migrat(?:e|ing|ions?)|upgrad(?:es?|ing))(?:[_-].*)?",
     re.IGNORECASE,
 )
+_OF_COMMANDS = frozenset({"cli", "commands", "cmd"})
+"""Here `upgrade.md` is about a command of that name."""
 _LANGUAGES = "ar|de|es|fa|fr|id|it|ja|jp|ko|nl|pl|pt|ru|tr|uk|vi|zh|cn"
 _TRANSLATION = re.compile(
     rf"(?:.*[._-])?(?:{_LANGUAGES})|(?:.*[._])?(?!en)[a-z]{{2,3}}[_-][A-Z]{{2}}|i18n|locales?"
@@ -48,7 +51,9 @@ def find(project: Project) -> Docs:
     top = [p for p in pages if len(p.parts) == 1 and not _NOT_ABOUT_THE_PROGRAM.fullmatch(p.stem)]
     inside = [(path, folder) for path in pages for folder in folders if path.is_relative_to(folder)]
     inside += [(path, ".") for path in top]
-    historical, translated = (_outermost(_matching(inside, each)) for each in (_PAST, _TRANSLATION))
+    translated = _outermost(_matching(inside, _TRANSLATION))
+    past = _matching([each for each in inside if _OF_COMMANDS.isdisjoint(each[0].parts)], _PAST)
+    historical = [path for path in _outermost([*past, *translated]) if path not in translated]
     return Docs(
         site=next(iter([*sites, *usual]), Site("docs")),
         include=[*(str(path) for path in top if str(path) not in historical + translated), *folders],

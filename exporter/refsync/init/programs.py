@@ -26,7 +26,9 @@ class Program(NamedTuple):
 
 
 def find(project: Project) -> list[Program]:
-    return [*_node(project), *_go(project), *_rust(project)]
+    """Beside a program that has the project's name, the others are mostly tools of its developers."""
+    found = [*_node(project), *_go(project), *_rust(project)]
+    return [program for program in found if program.name in project.names] or found
 
 
 def candidates(project: Project, programs: list[Program]) -> Iterator[Candidate]:
@@ -87,10 +89,11 @@ def _rust(project: Project) -> Iterator[Program]:
     for path, crate in crates.items():
         package, listed = members(crate.get("package")), crate.get("bin")
         names = [members(each).get("name") for each in listed] if isinstance(listed, list) else []
-        if not names and path.parent / "src/main.rs" in files:
-            names = [package.get("name")]
+        names += [file.stem for file in project.files if file.parent == path.parent / "src/bin"]
+        if not listed and path.parent / "src/main.rs" in files:
+            names.append(package.get("name"))
         # In a workspace, a crate that is not published is a tool of its developers.
         is_tool = len(crates) > 1 and len(path.parts) > 1 and package.get("publish") is False
-        for name in [] if is_tool else filter(None, names):
+        for name in [] if is_tool else dict.fromkeys(filter(None, names)):
             commands = [[f"./target/{profile}/{name}"] for profile in ("debug", "release")]
             yield Program(str(name), path, commands, f"cargo build --bin {name}", has_parser)

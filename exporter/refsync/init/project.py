@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from refsync.documents import load, read_text
 from refsync.errors import RefsyncError
-from refsync.files import repository_files
+from refsync.files import package_names, repository_files
 from refsync.readers.spec import Subject
 
 _NOT_OWN = re.compile(
@@ -15,7 +15,21 @@ _NOT_OWN = re.compile(
     r"|(.+[_-])?(tests?|e2e)|test[_-]?(data|suite|cases)|fixtures?|examples?|samples?|bench(es|marks?)?|docs_src"
 )
 _HELPERS = frozenset(
-    {"scripts", "script", "tools", "tooling", "hack", "ci", "dev", "xtask", "contrib", "packaging", "docker"}
+    {
+        "scripts",
+        "script",
+        "tools",
+        "tooling",
+        "hack",
+        "ci",
+        "dev",
+        "xtask",
+        "xtasks",
+        "release",
+        "contrib",
+        "packaging",
+        "docker",
+    }
     | {"docs", "doc", "documentation", "website", "site", "www", ".github"}
 )
 _HELPER_FILE = re.compile(r"(setup|noxfile|tasks|fabfile)\.py|build\.rs|magefile\.go|.*\.config\.\w+|\..*")
@@ -28,6 +42,8 @@ class Project(NamedTuple):
     files: list[PurePosixPath]
     """From the root, the shallowest first."""
     subject: Subject
+    names: list[str]
+    """What its packaging calls it, else the name of its folder."""
 
     @classmethod
     def read(cls, root: Path) -> Self:
@@ -41,7 +57,8 @@ class Project(NamedTuple):
         ]
         venv = next((name for name in _VENVS if os.path.exists(root / name / "bin/python")), _VENVS[0])
         python = None if venv == _VENVS[0] else f"{venv}/bin/python"
-        return cls(root, sorted(own, key=lambda path: (len(path.parts), path)), Subject(root, python))
+        own.sort(key=lambda path: (len(path.parts), path))
+        return cls(root, own, Subject(root, python), package_names(root) or [root.name])
 
     def text(self, path: PurePosixPath) -> str:
         """Empty for a file that cannot be read, which then shows no sign of being a source."""

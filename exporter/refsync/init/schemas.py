@@ -10,6 +10,7 @@ from refsync.readers.spec import SourceSpec
 _SCHEMA = re.compile(r"[._-]?(?:json)?schemas?(?![a-z])", re.IGNORECASE)
 _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
 _VERSION = re.compile(r"[._-]v?\d+(?:[._]\d+)+")
+_NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?(?:[^"'#\s]*/)?([^"'#/\s]+)""")
 MOST_SCHEMAS = 20
 
@@ -21,14 +22,20 @@ def candidates(project: Project) -> list[Candidate]:
         path for path, text in texts.items() if path.name.endswith(".schema.json") or _SIGNS.search(text)
     ]
     parts = {name for path in found for name in _REFERENCE.findall(texts[path]) if name != path.name}
-    names = set(map(str, found))
-    # Beside `app.schema.json`, `app.v1.2.schema.json` is a past release's.
-    past = {path for path in found if _VERSION.sub("", str(path)) in names - {str(path)}}
-    roots = [path for path in found if path.name not in parts and path not in past] or found
+    roots = _current([path for path in found if path.name not in parts] or found, texts)
+    # Where some are named after the project, those in other folders belong to its tooling.
+    homes = {path.parent for path in roots if any(name in path.name for name in project.names)}
+    roots = [path for path in roots if not homes or path.parent in homes]
     return [
         Candidate(
             f"The schema {path}",
-            [SourceSpec(source_name(_SCHEMA.sub("", path.stem) or "config"), "config", file=str(path))],
+            [
+                SourceSpec(
+                    source_name(_SCHEMA.sub("", _NEXT.sub("", path.name).rpartition(".")[0]) or "config"),
+                    "config",
+                    file=str(path),
+                )
+            ],
             obstacle=f"only the first {MOST_SCHEMAS} schemas are taken" if index >= MOST_SCHEMAS else "",
         )
         for index, path in enumerate(roots)
@@ -38,3 +45,12 @@ def candidates(project: Project) -> list[Candidate]:
 def _may_be_a_schema(path: PurePosixPath) -> bool:
     is_named = _SCHEMA.search(path.stem) or _SCHEMA.fullmatch(path.parent.name)
     return path.suffix.lower() in (".json", ".yaml", ".yml") and bool(is_named)
+
+
+def _current(paths: list[PurePosixPath], texts: dict[PurePosixPath, str]) -> list[PurePosixPath]:
+    """Without copies and past releases: `app.next.json` outdates `app.json`, and that `app.v1.2.json`."""
+    names = set(map(str, paths))
+    past = {name for name in names if _VERSION.sub("", name) in names - {name}}
+    past |= {_NEXT.sub("", name) for name in names if _NEXT.search(name)}
+    firsts = {(path.name, texts[path]): path for path in reversed(paths)}
+    return [path for path in paths if str(path) not in past and firsts[path.name, texts[path]] == path]
