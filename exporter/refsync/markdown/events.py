@@ -5,4 +5,7 @@ from typing import Any
 
 def named(event: Any) -> tuple[str, Any]:
     """The parser gives a bare name, or a mapping of one name to its detail."""
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+    if isinstance(event, str):
+        return event, None
+    [(name, detail)] = event.items()
+    return name, detail

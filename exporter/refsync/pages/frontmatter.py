@@ -25,20 +25,30 @@ def split(source: Text) -> tuple[list[Text], Text]:
         return [], source
     front = source.part(*match.span(match.lastgroup or 0))
     try:
-        values = list(_yaml(front) if match["yaml"] else _toml(front, "", tomllib.loads(front.text)))
+        values = list(_yaml(front) if match["yaml"] else _toml(front))
     except (ValueError, RecursionError):  # some site builders take `title: a: b`
         values = [("", front)]
     shown = [value for key, value in values if not _ADDRESS_KEY.fullmatch(key)]
     return [value.sub(_MARGIN, lambda _: "") for value in shown], source.part(match.end())
 
 
-def _toml(front: Text, key: str, value: Any) -> Iterator[tuple[str, Text]]:
+def _toml(front: Text) -> Iterator[tuple[str, Text]]:
+    """tomllib gives no positions, so each value is looked up after the one before it."""
+    position = 0
+    for key, value in _strings("", tomllib.loads(front.text)):
+        first_word = re.split(r"[^\w ]", value)[0]
+        start = front.text.find(first_word, max(front.text.find(key, position, position + 200), position))
+        found = front.located(value, start if start >= 0 else max(front.text.find(first_word), 0))
+        position = found.end
+        yield key, found
+
+
+def _strings(key: str, value: Any) -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
-        typed = re.search(rf"""(?m)^[^#\n]*?{re.escape(key)}["']?[ \t]*=""", front.text)
-        yield key, front.located(value, typed.end() if typed else 0)
+        yield key, value
     elif isinstance(value, dict | list):
         for name, member in value.items() if isinstance(value, dict) else ((key, each) for each in value):
-            yield from _toml(front, name, member)
+            yield from _strings(name, member)
 
 
 def _yaml(front: Text) -> Iterator[tuple[str, Text]]:

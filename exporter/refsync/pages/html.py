@@ -47,13 +47,13 @@ _SHOWN_BY_COMPONENTS = ("title", "label", "caption", "description")
 
 
 class Html:
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: Builder, text: str) -> None:
         self._builder = builder
         self._element = ""
         """The open element whose content is not prose."""
         self._language = ""
         self._open: Counter[str] = Counter()
-        self._closed = set(re.findall(r"</([\w.-]+)", builder.page.text)) - {"p"}
+        self._closed = set(re.findall(r"</([\w.-]+)", text)) - {"p"}
 
     def holds(self, indented: str) -> bool:
         """Whether an indented block is the content of an element, not code."""
@@ -80,7 +80,8 @@ class Html:
     def end_block(self) -> None:
         if self._element in _CODE:  # never closed, so it was a placeholder such as <code>
             self._element, self._builder.words, self._builder.held = "", self._builder.held or [], None
-        self._builder.end_passage()
+        if self._builder.words:
+            self._builder.end_passage()
 
     def _words(self, source: Text, start: int, end: int) -> None:
         if start < end:

@@ -3,7 +3,6 @@
 import html
 import re
 from bisect import bisect_left
-from functools import partial
 from typing import Any
 
 import pyromark
@@ -57,8 +56,8 @@ _TAG = re.compile(
 def read(source: Text, builder: Builder, *, mdx: bool = False) -> None:
     values, body = frontmatter.split(source)
     for value in values:
-        _Reader(builder, mdx=False).read(value)
-    _Reader(builder, mdx).read(commonmark(body, mdx=mdx))
+        _Reader(value, builder, Html(builder, ""), mdx=False).read()
+    _Reader(commonmark(body, mdx=mdx), builder, Html(builder, body.text), mdx).read()
 
 
 def rough_text(text: str, *, mdx: bool = False) -> str | None:
@@ -73,103 +72,117 @@ def rough_text(text: str, *, mdx: bool = False) -> str | None:
 
 
 class _Reader:
-    def __init__(self, builder: Builder, mdx: bool) -> None:
-        self._builder, self._html, self._mdx = builder, Html(builder), mdx
+    """Reads one text. What only looks like code to CommonMark gets a reader of its own."""
 
-    def read(self, source: Text, nesting: int = 0) -> None:
-        builder, page, text = self._builder, self._builder.page, source.text
+    def __init__(self, source: Text, builder: Builder, elements: Html, mdx: bool, nesting: int = 0) -> None:
+        self._source, self._builder, self._html, self._mdx, self._nesting = (
+            source,
+            builder,
+            elements,
+            mdx,
+            nesting,
+        )
+        self._open: list[tuple[str, Any]] = []
+        self._verbatim: list[Piece] | None = None
+        """The content of the open block of code or HTML."""
+        self._after_title = False
+
+    def read(self) -> None:
+        builder, source, text = self._builder, self._source, self._source.text
         # The parser counts bytes; these are the ones that do not start a character.
         extra = [] if text.isascii() else [m.start() for m in re.finditer(b"[\x80-\xbf]", text.encode())]
-        verbatim: list[Piece] | None = None
-        opened: list[tuple[str, Any]] = []
-        position, in_header, after_title = 0, False, False
+        previous = 0
         event: Any
         for event, span in _PARSER.events_with_range(text):
-            start, end = span["start"], span["end"]
-            if extra:
-                start, end = start - bisect_left(extra, start), end - bisect_left(extra, end)
+            start = span["start"] - bisect_left(extra, span["start"]) if extra else span["start"]
+            if "Text" in event and self._verbatim is None:  # most events are
+                builder.words.append((event["Text"], source, start))
+                previous = start + len(event["Text"])
+                continue
+            end = span["end"] - bisect_left(extra, span["end"]) if extra else span["end"]
             kind, detail = named(event)
             if kind == "Start":
-                opened.append(tag := named(detail))
-                position = start
-                if tag[0] in _IN_SENTENCE:
-                    continue
-                self._html.end_block()
-                if tag[0] != "Image":
-                    page.ranges.append((source, start, end))
-                if tag[0] in ("CodeBlock", "HtmlBlock"):
-                    verbatim = []
-                    continue
-                if (after_title := text.startswith(TITLE, start)) or tag[0] not in _STRUCTURE:
-                    continue
-                in_header = tag[0] == "TableHead" or (in_header and tag[0] == "TableCell")
-                level = int(tag[1]["level"][1]) if tag[0] == "Heading" else in_header
-                builder.open(_STRUCTURE[tag[0]], source, start, level)
-                continue
-            if kind == "End":
-                name, detail = opened.pop()
-                if name in ("Link", "Image") and detail["link_type"] == "Inline" and detail["dest_url"]:
-                    self._link(source, _INLINE_TARGET.search(text, position, end))
-                if verbatim is not None:
-                    content, verbatim = Text.of(verbatim or [source.piece(start, start)]), None
-                    self._verbatim(content, source.part(start, end), detail, after_title, nesting)
-                    after_title = False
-                if name not in _IN_SENTENCE:
-                    self._html.end_block()
-                if name in _STRUCTURE and not (name == "Heading" and after_title):
-                    builder.close(_STRUCTURE[name])
-            elif verbatim is not None:
-                verbatim.append((detail, source, start))
-            elif kind == "Text":
-                builder.words.append((detail, source, start))
+                self._start(*named(detail), start, end)
+            elif kind == "End":
+                self._end(start, previous, end)
+            elif self._verbatim is not None:
+                self._verbatim.append((detail, source, start))
             elif kind in ("SoftBreak", "HardBreak"):
                 builder.words.append(("\n", source, start))
             elif kind == "Code":
-                self._code(source.located(detail.strip(), start + 1), text[start - 1 : start] == "}")
+                self._code(detail.strip(), start)
             elif kind == "InlineHtml":
                 self._html.read(source.located(detail, start))
             elif kind == "FootnoteReference":
                 builder.words.append((OPAQUE, source, start))
-            position = end
+            previous = start if kind == "Start" else end
         for definition in _PARSER.reference_definitions(text).values() if "]:" in text else ():
             start = definition["span"]["start"]
-            self._link(source, _DEFINED_TARGET.search(text, start - bisect_left(extra, start)))
+            self._link(_DEFINED_TARGET.search(text, start - bisect_left(extra, start)))
 
-    def _inner(self, nesting: int, body: Text) -> None:
-        self.read(commonmark(body, mdx=False), nesting + 1)
+    def _start(self, tag: str, detail: Any, start: int, end: int) -> None:
+        builder, source = self._builder, self._source
+        if tag not in _IN_SENTENCE:
+            self._html.end_block()
+            if tag != "Image":
+                builder.page.ranges.append((source, start, end))
+            if tag in ("CodeBlock", "HtmlBlock"):
+                self._verbatim = []
+            else:
+                self._after_title = tag == "Heading" and source.text.startswith(TITLE, start)
+                tag = "Title" if self._after_title else tag
+            if tag == "Heading":
+                builder.open("heading", source, start, int(detail["level"][1]))
+            elif tag in _STRUCTURE:
+                in_header = tag == "TableCell" and self._open[-1][0] == "TableHead"
+                builder.open(_STRUCTURE[tag], source, start, in_header)
+        self._open.append((tag, detail))
 
-    def _code(self, code: Text, after_brace: bool) -> None:
-        words = self._builder.words
-        if after_brace and words and (role := _ROLE.search(words[-1][0])):
+    def _end(self, start: int, content_end: int, end: int) -> None:
+        tag, detail = self._open.pop()
+        if tag in ("Link", "Image") and detail["link_type"] == "Inline" and detail["dest_url"]:
+            self._link(_INLINE_TARGET.search(self._source.text, content_end, end))
+        if self._verbatim is not None:
+            content = Text.of(self._verbatim or [self._source.piece(start, start)])
+            if tag == "HtmlBlock":
+                self._builder.page.html.append(content)
+                self._html.read(content)
+            else:
+                self._code_block(content, named(detail)[1], start)
+            self._verbatim, self._after_title = None, False
+        if tag not in _IN_SENTENCE:
+            self._html.end_block()
+        if tag in _STRUCTURE:
+            self._builder.close(_STRUCTURE[tag])
+
+    def _code(self, code: str, start: int) -> None:
+        words, content = self._builder.words, self._source.located(code, start + 1)
+        if words and self._source.text[start - 1] == "}" and (role := _ROLE.search(words[-1][0])):
             words[-1] = words[-1][0][: role.start()], *words[-1][1:]
-            sphinx.role(self._builder, role[1], code)
+            sphinx.role(self._builder, role[1], content)
         else:
-            self._builder.code(code.pieces)
+            self._builder.code(content.pieces)
 
-    def _link(self, source: Text, match: re.Match[str] | None) -> None:
+    def _link(self, match: re.Match[str] | None) -> None:
         if match and match.lastgroup:
-            self._builder.page.links.append(source.part(*match.span(match.lastgroup)))
+            self._builder.page.links.append(self._source.part(*match.span(match.lastgroup)))
 
-    def _verbatim(self, content: Text, whole: Text, fence: Any, after_title: bool, nesting: int) -> None:
-        """A block of HTML or of code. What only looks like code to CommonMark is read again."""
-        page = self._builder.page
-        if fence is None:
-            page.html.append(content)
-            self._html.read(content)
-            return
-        info = named(fence)[1]
-        if info is None and after_title:  # the title and its body are one block
-            page.ranges[-2:] = [(*page.ranges[-2][:2], page.ranges[-1][2])]
-        is_prose = after_title or self._mdx or self._html.holds(content.text)
-        directive = _DIRECTIVE.match(info or "") if nesting < _MAX_NESTING else None
-        if info is None and is_prose and nesting < _MAX_NESTING:
-            self.read(content, nesting + 1)
-        elif directive and directive[1] == "eval-rst":
-            from refsync.pages import rst
+    def _code_block(self, content: Text, info: str | None, start: int) -> None:
+        """`info` is None if the block is indented, not fenced."""
+        builder, may_nest = self._builder, self._nesting < _MAX_NESTING
+        if info is None and self._after_title:  # the title and its body are one block
+            builder.page.ranges[-2:] = [(*builder.page.ranges[-2][:2], builder.page.ranges[-1][2])]
+        if info is None and may_nest and (self._after_title or self._mdx or self._html.holds(content.text)):
+            self._nested(content)
+        elif info == "{eval-rst}":
+            from refsync.pages import rst  # docutils is slow to import
 
-            rst.read(content, self._builder)
-        elif directive:
-            argument = whole.located(directive[2], whole.text.find("}") + 1)
-            sphinx.directive(self._builder, directive[1], argument, content, partial(self._inner, nesting))
+            rst.read(content, builder)
+        elif info and may_nest and (directive := _DIRECTIVE.match(info)):
+            argument = self._source.located(directive[2], self._source.text.find("}", start) + 1)
+            sphinx.directive(builder, directive[1], argument, content, self._nested)
         elif words := _INFO.match(info or ""):
-            self._builder.block([content.piece()], words[1], words[2].strip())
+            builder.block([content.piece()], words[1], words[2].strip())
+
+    def _nested(self, text: Text) -> None:
+        _Reader(commonmark(text, mdx=False), self._builder, self._html, self._mdx, self._nesting + 1).read()

@@ -21,6 +21,7 @@ _CONTAINERS = re.compile(
     r"|[ \t]*+(?:<\w[^<>\n]*+>[ \t]*+)*+(?P<comment><!--(?:(?!<!--).)*?-->))",
     re.MULTILINE | re.DOTALL,
 )
+_MARKS = ("!!!", "???", "===", ":::", "<!--", "refsync-", ")=")
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 _MDX = re.compile(
     rf"^{_FENCE}"
@@ -43,7 +44,7 @@ _JINJA = re.compile(
 def commonmark(source: Text, *, mdx: bool) -> Text:
     if mdx:
         source = _dedented(source.sub(_MDX, lambda match: _from_mdx(source, match)))
-    if not any(mark in source.text for mark in ("!!!", "???", "===", ":::", "<!--", "refsync-", ")=")):
+    if not any(mark in source.text for mark in _MARKS):
         return source
 
     def respelt(match: re.Match[str]) -> str | list[Piece]:
@@ -54,21 +55,15 @@ def commonmark(source: Text, *, mdx: bool) -> Text:
             pieces += [(fence, source, match.start("colons")), source.piece(match.end("colons"), end)]
             return [*pieces, (fence if match["closing"] else "", source, end)]
         if match["myst"]:
-            comment = f"<!--{match['silence']}-->" if match["silence"] else ""
-            return [
-                source.piece(match.start(), match.start("myst")),
-                *_at(comment, source, match.start("myst")),
-            ]
+            start = match.start("myst")
+            comment = [("<!--", source, start), source.piece(*match.span("silence")), ("-->", source, start)]
+            return [source.piece(match.start(), start), *(comment if match["silence"] else [])]
         if match["title"]:
             return [source.piece(match.start(), match.start("title")), (TITLE, source, match.start("title"))]
         # Inside an element, a blank line would end the comment.
         return re.sub(r"\n(?=[ \t]*\n)", " ", match[0]) if match["comment"] else match[0]
 
     return source.sub(_CONTAINERS, respelt)
-
-
-def _at(text: str, source: Text, index: int) -> list[Piece]:
-    return [(character, source, index) for character in text]
 
 
 def _from_mdx(source: Text, match: re.Match[str]) -> str | list[Piece]:

@@ -52,7 +52,6 @@ def _settings() -> Any:
     return settings
 
 
-@cache
 def _parser() -> Parser:
     inliner: Any = states.Inliner()
     inliner.interpreted = lambda typed, text, role, _: ([nodes.inline(typed, text, role=role)], [])
@@ -126,8 +125,8 @@ class _Reader:
         builder = self._builder
         for node in parent.children:
             if isinstance(node, nodes.Text):
-                builder.words += (pieces := typed.located(node.astext(), position).pieces)
-                position = pieces[-1][2] + len(pieces[-1][0])
+                builder.words += (words := typed.located(node.astext(), position)).pieces
+                position = words.end
                 continue
             start = max(typed.text.find(node.rawsource, position), position)
             if node.tagname == "literal":

@@ -107,7 +107,7 @@ def _csv_table(builder: Builder, options: dict[str, Text], body: Text, read: Rea
             rows.append(row := list[Passage]())
             for value in values:
                 cell, count = source.located(value.strip(), position), len(passages)
-                position = cell.pieces[-1][2] + len(cell.pieces[-1][0])
+                position = cell.end
                 read(cell)
                 row.append(joined(passages[count:], cell))
     _table(builder, options, rows, before)

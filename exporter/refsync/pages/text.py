@@ -65,6 +65,11 @@ class Text:
         file, first, after = self._extent(start, end)
         return file.text[first:after]
 
+    @property
+    def end(self) -> int:
+        """Where it ends in the text that its last piece comes from."""
+        return self.pieces[-1][2] + len(self.pieces[-1][0])
+
     def piece(self, start: int = 0, end: int | None = None) -> Piece:
         return self.text[start:end], self, start
 

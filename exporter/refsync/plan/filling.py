@@ -16,6 +16,8 @@ from refsync.render.options import CHOICES, Options
 from refsync.render.renderer import Renderer
 from refsync.spelling import did_you_mean
 
+# The manifest's dialect is its site builder's, and a README is shown by GitHub.
+_OWN_DIALECT = re.compile(r"\.mdx$|(^|/)readme\.\w+$", re.IGNORECASE)
 _KEYS = ("template", "value", "level", "only", "exclude", *CHOICES)
 
 
@@ -44,7 +46,7 @@ def unmarked(manifest: Manifest, outputs: Collection[str]) -> Iterator[str]:
 
 def _content(manifest: Manifest, renderer: Renderer, path: str, region: Region) -> str:
     try:
-        options = _options(region, None if path.lower().endswith(".mdx") else manifest.dialect)
+        options = _options(region, None if _OWN_DIALECT.search(path) else manifest.dialect)
         if region.source is not None:
             return renderer.region(
                 region.source, path, options, int(region.options.get("level", region.level))
