@@ -149,6 +149,7 @@ def test_an_option_moves_between_a_command_and_its_ancestor():
     ("old", "new"),
     [
         (source("env", "A"), source("env", {"name": "A", "schema": {"type": "integer", "default": 1}})),
+        (command(flag("-a", choices=["1", "2"])), command(flag("-a", choices=["low", "high"]))),
         (source("env", "A"), source("env", sets=["A"])),
         (command(description="[bold]Run[/bold] it."), command(description="Run it.")),
         (

@@ -14,6 +14,7 @@ from refsync.schema.shape import MISSING, Shape, value_key
 Verb = Literal["added", "changed", "renamed", "deprecated", "removed", "unclassified"]
 Flow = Literal["in", "out", "neither"]
 
+_WORD = re.compile(r"(?<!```)(?<![^\W_])[^\W_]+")  # not a code fence's language
 _MAX_VALUE = 60
 _MAX_VALUES = 8
 
@@ -141,7 +142,7 @@ def remarks(old: Item | Shape, new: Item | Shape) -> Iterator[Difference]:
     if detail := transition("default", old.default, new.default):
         yield Difference("changed", detail, newly_read=old.default is MISSING)
     if old.description.split() != new.description.split():
-        short, long = sorted((re.findall(r"[^\W_]+", each.description) for each in (old, new)), key=len)
+        short, long = sorted((_WORD.findall(each.description) for each in (old, new)), key=len)
         words = iter(long)
         only_cut_or_extended = all(word in words for word in short)
         yield Difference("changed", "description reworded", newly_read=only_cut_or_extended)

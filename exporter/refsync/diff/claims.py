@@ -68,7 +68,8 @@ class Side:
         return self.opened[key]
 
     def formula_of(self, contents: Contents) -> Formula:
-        return some(map(self.meaning.of_shape, contents.shapes))
+        options = list(map(self.meaning.of_shape, contents.shapes))
+        return options[0] if len(options) == 1 else some(options)
 
     @cached_property
     def formula(self) -> Formula:
@@ -172,7 +173,8 @@ def _keywords(old: Side, new: Side, family: str) -> Iterator[Claim]:
         parts = (part for part in side.families[family].parts if keyword in part)
         return every(side.meaning.of({key: part[key] for key in group if key in part}) for part in parts)
 
-    for keyword in _KEYWORDS:
+    used = {*old.families[family].keywords, *new.families[family].keywords}
+    for keyword in filter(used.__contains__, _KEYWORDS):
         if (was := asked(old, keyword)) != (now := asked(new, keyword)):
             stated = [side.families[family].every(keyword) or [MISSING] for side in (old, new)]
             is_plain = keyword not in STRUCTURE and len(stated[0]) == len(stated[1]) == 1

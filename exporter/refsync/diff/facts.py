@@ -21,9 +21,19 @@ _WIDER = (("integer", "number", "string"), ("int", "float", "str"), ("integer", 
 
 
 def compare_facts(old: Item, new: Item) -> Iterator[Difference]:
-    yield from remarks(old, new)
     yield from requirement(old.required, new.required)
     had, has = ({each.value for each in item.choices or ()} for item in (old, new))
+    # Release 0.1 gave the numbers of an enum's members, where users type their names.
+    now_named = (
+        len(had) == len(has) > 0
+        and all(str(v).isdigit() == (v in had) for v in had | has)
+        and had.isdisjoint(has)
+    )
+    for each in (*remarks(old, new), *_values(old, new, had, has)):
+        yield each._replace(newly_read=True) if now_named else each
+
+
+def _values(old: Item, new: Item, had: set[Any], has: set[Any]) -> Iterator[Difference]:
     if had and has:
         yield from [narrowed(f"can no longer be {listed(had - has)}")] if had - has else []
         yield from [widened(f"can now be {listed(has - had)}")] if has - had else []

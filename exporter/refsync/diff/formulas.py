@@ -1,7 +1,7 @@
 """Statements about one JSON value: simple tests, joined by "all" and "not"."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -76,6 +76,7 @@ def some(members: Iterable[Formula]) -> Formula:
     return negate(every(map(negate, members)))
 
 
+@lru_cache(maxsize=4096)
 def implies(condition: Formula, result: Formula) -> Formula:
     return TRUE if condition == result else some([negate(condition), result])
 
