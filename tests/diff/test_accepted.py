@@ -18,7 +18,7 @@ def model(**keys):
 
 @pytest.fixture
 def reviewed(write):
-    def run(old, new, entries="", policy=FILE):
+    def run(old, new, entries="# None yet.\n", policy=FILE):
         root = write({"reference.yaml": f"{MANIFEST}diff: {policy}\n", "breaks.yaml": entries})
         return review(load_manifest(root / "reference.yaml"), old, new)
 
