@@ -66,15 +66,12 @@ def test_the_pre_commit_hooks_stop_a_retired_term(hook, clone, write, refsync, c
     assert "README.md:1: retired-term" in result.stdout
 
 
-def test_the_tutorial_runs_as_written(clone, tmp_path):
+def test_the_tutorial_prints_what_it_shows(clone, tmp_path):
     tutorial = (clone / "docs/refsync/tutorial.md").read_text()
     blocks = re.findall(r"^(`{3,})(sh|text)\n(.*?)^\1$", tutorial, re.DOTALL | re.MULTILINE)
-    script = "trap 'echo \"failed: $BASH_COMMAND\"' ERR\n" + "".join(
-        body for _, kind, body in blocks if kind == "sh"
-    )
-    output = sh("bash", "-c", script, cwd=clone, env=os.environ | {"HOME": str(tmp_path)}).stdout
-    assert re.findall("^failed: (.*)", output, re.MULTILINE) == ["refsync check"]
-    shown = [line for _, kind, body in blocks if kind == "text" for line in body.splitlines()]
-    assert re.search(".*".join(map(re.escape, shown)), output, re.DOTALL), output
-    example = (clone / "README.md").read_text().partition("$ refsync check\n")[2].partition("```")[0]
-    assert re.search(".*".join(map(re.escape, example.splitlines())), output, re.DOTALL), output
+    script = "exec 2>&1\n" + "".join(body if kind == "sh" else "echo END\n" for _, kind, body in blocks)
+    quiet_pip = {"HOME": str(tmp_path), "PIP_DISABLE_PIP_VERSION_CHECK": "1", "PIP_QUIET": "2"}
+    *printed, _ = sh("bash", "-c", script, cwd=clone, env=os.environ | quiet_pip).stdout.split("END\n")
+    assert printed == [body for _, kind, body in blocks if kind == "text"]
+    example = (clone / "README.md").read_text().partition("$ refsync audit\n")[2].partition("```")[0]
+    assert example and example in printed[0]
