@@ -54,6 +54,10 @@ PYTHON = {
         """,
         'A="x" B:integer=4 C D="y" E',
     ),
+    "a choice": (
+        "import os\nint(os.environ['A']) if 'A' in os.environ else 2\nos.getenv('B') if other else 'x'",
+        "A:integer=2 B",
+    ),
     "assigned from itself": (
         "import os\nos.getenv('A')\nc = [{'n': n} for n in x]\nc = [d for d in c if d['n']]\nc = [{}] + c\n"
         "os.getenv(c[0]['n'])",
@@ -160,6 +164,10 @@ JAVASCRIPT = {
         },
         'P_A="x" P_B:integer=5 P_C:integer=3',
     ),
+    "a choice": (
+        "const a = process.env.A ? parseInt(process.env.A) : 80, b = process.env.B ? 'on' : 'off';",
+        "A:integer=80 B",
+    ),
     "commander": ("program.addOption(new Option('-p <n>', 'Port').default(80).env('A'));", "A=80"),
 }
 GO = {
@@ -205,6 +213,18 @@ GO = {
                 """,
         },
         "A B:integer=2 C D",
+    ),
+    "defaults": (
+        """
+        func f() {
+            a := cmp.Or(os.Getenv("A"), "x")
+            b := "y"
+            if v, ok := os.LookupEnv("B"); ok {
+                b = v
+            }
+        }
+        """,
+        'A="x" B="y"',
     ),
     "tags": (
         """
@@ -286,6 +306,17 @@ RUST = {
         },
         "A:boolean B C D",
     ),
+    "macros and copies": (
+        """
+        lazy_static! { static ref A: String = std::env::var("A").unwrap_or("x".into()); }
+        fn f() {
+            let all: HashMap<String, String> = std::env::vars().collect();
+            all.get("B");
+            matches!(std::env::var("C").as_deref(), Ok("1") | Ok("true") if true);
+        }
+        """,
+        'A="x" B C',
+    ),
     "clap": (
         """
         struct Args {
@@ -326,9 +357,9 @@ SHELL = {
                 export AA=1; BB=1 make
                 """,
             "b.sh": "SHARED=1",
-            "run": '#!/usr/bin/env bash\necho "$CC"',
+            "run": '#!/usr/bin/env bash\necho "$CC $LATER"\nshow() { echo $DD; }\nDD=1 show',
         },
-        "CC +AA +BB",
+        "CC LATER +AA +BB",
     ),
 }
 SUFFIXES = {".py": PYTHON, ".ts": JAVASCRIPT, ".go": GO, ".rs": RUST, ".sh": SHELL}
@@ -385,3 +416,18 @@ def test_what_a_program_reads(project, case, saved):
 )
 def test_a_doc_comment_describes_the_variable(project, name, code):
     assert project.write({name: code}).entries("env", scan=[name])["AA"]["description"] == "The port."
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.js", "Object.entries(process.env).filter(([k, v]) => k.startsWith('X_') && v.startsWith('a'));"),
+        ("a.js", "Object.entries(process.env).reduce((all, [k]) => k.startsWith('X_'));"),
+        ("a.go", 'func f() {\n\tfor _, e := range os.Environ() {\n\t\tstrings.HasPrefix(e, "X_")\n\t}\n}\n'),
+        ("a.rs", 'fn f() { for (k, _) in std::env::vars() { k.strip_prefix("X_"); } }'),
+    ],
+)
+def test_a_search_by_prefix_is_listed(project, name, code):
+    assert project.write({name: code}).read("env", scan=[name]).source["dynamic"] == [
+        {"file": name, "key": "X_*"}
+    ]

@@ -43,4 +43,5 @@ def _docstring_after(statement: Code) -> str:
     while node and node.is_extra:
         node = node.next_named_sibling
     after = Code(statement.file, node or statement.node)
-    return inspect.cleandoc(after["text"].text) if after.form == "docstring" else ""
+    text = after["text"].text if after.form == "docstring" else ""
+    return inspect.cleandoc(re.sub(r".*\.\. envvar::.*", "", text))

@@ -63,9 +63,9 @@ def language_of(path: Path) -> str | None:
 
 def shown_path(root: Path, path: str) -> str:
     """The same on every machine: a file outside the project is named from the top of its package."""
-    if not path.startswith("../") and "site-packages" not in path.split("/"):
-        return path
     file = Path(os.path.abspath(root / path))
+    if not path.startswith("../") and "site-packages" not in file.parts:
+        return path
     packages = [folder for folder in file.parents if (folder / "__init__.py").exists()]
     return file.relative_to(packages[-1].parent).as_posix() if packages else path.rpartition("../")[2]
 

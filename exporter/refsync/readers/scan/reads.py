@@ -10,6 +10,7 @@ from refsync.readers.scan.bindings import LOOPING_METHODS, binding_of, field_key
 from refsync.readers.scan.calls import call_given, call_of, method_call, parts_of, results
 from refsync.readers.scan.modules import Imported
 from refsync.readers.scan.project import Project
+from refsync.readers.scan.searches import searched
 from refsync.readers.scan.sets import is_written, names_set
 from refsync.readers.scan.syntax import Code, Grammar
 from refsync.readers.scan.uses import calls_to, expression_at, local_uses, onward
@@ -29,6 +30,8 @@ class Site(NamedTuple):
     description: Any = None
     rename: Callable[[str], str] = str
     """From the key to the variable, where a library adds a prefix."""
+    shown: Code | None = None
+    """What to show if the name cannot be known, where the key would say too little."""
 
 
 class Mention(NamedTuple):
@@ -145,20 +148,20 @@ def _copy(code: Code) -> Code | None:
         return holder.parent
     if holder.form == "operation" and holder["operator"].text == "|":
         return holder
-    return call if call and parts_of(call).name in ("copy", "deepcopy", "dict", "assign") else None
+    return call if call and parts_of(call).name in ("copy", "deepcopy", "dict", "assign", "collect") else None
 
 
 def _read_at(project: Project, language: Language, code: Code, dotted: str) -> Iterator[Site | Mention]:
     if dotted in (ENVIRONMENT, COPY):
         yield from (Mention("sets", name) for name in names_set(Evaluator(project), code))
         yield from _looked_up(language, code)
-        yield from _searched_prefixes(project, code)
+        yield from (Mention("computed", f"{each}*", code.file.path) for each in searched(project, code))
     elif dotted in language.functions and code.position()[0] == "callee" and (call := call_of(code)):
         yield from language.functions[dotted](project, call)
     elif dotted in language.functions and (call := call_given(code)):  # `map(getenv, names)`
         parts = parts_of(call)
         if parts.name in LOOPING_METHODS and (names := parts.receiver or parts.argument(1)):
-            yield Site(call, names)
+            yield Site(call, names, shown=call)
 
 
 def _looked_up(language: Language, code: Code) -> Iterator[Site]:
@@ -177,31 +180,3 @@ def _looked_up(language: Language, code: Code) -> Iterator[Site]:
                 key = field_key(entry)
                 default = preset.get("value") if preset and preset.form == "preset" else None
                 yield Site(entry, key.text if key.form == "name" else key, default)
-
-
-def _searched_prefixes(project: Project, code: Code) -> Iterator[Mention]:
-    """`PREFIX*`, where a loop over the environment picks the names that start with it."""
-    while call := method_call(code) or call_given(code):
-        if parts_of(call).name in LOOPING_METHODS:
-            break
-        code = call
-    part, holder = code.position()
-    loop = call or (holder if part == "value" and holder.form in ("loop", "clause") else None)
-    if not loop:
-        return
-    loop = loop.parent if loop.form == "clause" else loop
-    for word in code.file.find(rb"starts[wW]ith\(", loop):
-        test = call_of(expression_at(word))
-        parts = parts_of(test) if test else None
-        if not (test and parts and parts.receiver and parts.arguments):
-            continue
-        subject = next(code.file.find(rb"\w", parts.receiver), word)
-        is_key = any(
-            b.how == "item" and code in b.source and not any(b.path)
-            for b in Evaluator(project).bindings(subject)
-        )
-        # A filter with `not` only passes the rest on. A loop may `continue` with it.
-        if is_key and (loop.get("body") or test.position()[1].form != "not"):
-            for value in Evaluator(project).values(parts.arguments[0]):
-                prefix = value if isinstance(value, str) else f"<{parts.arguments[0].text}>"
-                yield Mention("computed", f"{prefix}*", code.file.path)

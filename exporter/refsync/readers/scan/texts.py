@@ -14,6 +14,10 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\\": "\\", "'": "'", '"'
 _GAP = re.compile(r"%[sdv]|\{(\w*)\}")
 
 
+def first_known(*values: Any) -> Any:
+    return next((value for value in values if value is not UNKNOWN), UNKNOWN)
+
+
 def literal(code: Code) -> Any:
     try:
         if code.form == "number":

@@ -1,13 +1,13 @@
 """What the code around a read says of the variable: its type, its default and whether it must be set."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from refsync.readers.scan.bindings import LOOPING_METHODS, binding_of
-from refsync.readers.scan.calls import call_given, method_call, parameters, parts_of, passed, results
+from refsync.readers.scan.bindings import LOOPING_METHODS, binding_of, members
+from refsync.readers.scan.calls import call_given, method_call, parameters, parts_of
+from refsync.readers.scan.defaults import chosen_default, given_default, guarded_default, returned_default
 from refsync.readers.scan.syntax import Code, Place
-from refsync.readers.scan.texts import CLEANERS, UNKNOWN
+from refsync.readers.scan.texts import CLEANERS, UNKNOWN, first_known
 from refsync.readers.scan.uses import functions_called, local_uses
 from refsync.readers.scan.values import COPYING_FUNCTIONS, COPYING_METHODS, Evaluator
 from refsync.readers.scanned import FALSE, TRUE
@@ -43,40 +43,26 @@ def type_of_call(call: Code) -> str | None:
     return type_named(name + (types.text if types else ""))
 
 
-def given_default(evaluator: Evaluator, code: Any) -> Any:
-    """An empty value is as good as none."""
-    value = evaluator.literal(code)
-    return UNKNOWN if value in ("", []) else value
-
-
-def returned_default(evaluator: Evaluator, call: Code, function: Code) -> Any:
-    """The argument that a function, which reads or converts a variable, hands back as it is."""
-    returned = {each.text for result in results(function) for each in _outcomes(result)}
-    found = [given for target, given in list(passed(call, function).items())[1:] if target.text in returned]
-    return given_default(evaluator, found[0]) if len(found) == 1 else UNKNOWN
-
-
 def usage(evaluator: Evaluator, read: Code) -> Usage:
     """From the expression around the read, and then from the uses of the name that it is assigned to."""
     direct = _around(evaluator, read)
     part, holder = direct.last.position()
     if part != "value" or holder.form not in ("assign", "declare"):
-        return direct
+        return direct._replace(
+            default=first_known(direct.default, chosen_default(evaluator, read, direct.last))
+        )
     target = holder["target"].bare
     names = target.children if target.form == "several" else [target]
-    later = [list(_later_uses(name)) for name in names]
+    later = [_later_uses(name) for name in names]
     usages = [_around(evaluator, use) for use in later[0]]
     # `bool(token)` only asks whether it is set.
     types = {u.type for u in usages if u.type and not u.last.text.startswith(("bool(", "Boolean("))}
     declared = type_named(holder["type"].text) if holder.get("type") else None
-    tested = [holder, *(use for uses in later for use in uses)]
-    defaults = [direct.default, *(_when_unset(evaluator, use, names[0], usages) for use in tested)]
+    tested, kept = [holder, *(use for uses in later for use in uses)], {each.last.bare for each in usages}
+    defaults = [guarded_default(evaluator, use, names[0], kept) for use in tested]
     defaults += [each.default for each in usages if len(usages) == 1]
-    return Usage(
-        direct.last,
-        direct.type or (types.pop() if len(types) == 1 else None) or declared,
-        next((each for each in defaults if each is not UNKNOWN), UNKNOWN),
-    )
+    kind = direct.type or (types.pop() if len(types) == 1 else None) or declared
+    return Usage(direct.last, kind, first_known(direct.default, *defaults))
 
 
 def always_runs(code: Code) -> bool:
@@ -131,7 +117,7 @@ def _around(evaluator: Evaluator, code: Code) -> Usage:
                 fallback = returned_default(evaluator, call, function)
         else:
             return Usage(code, kind, default)
-        code, kind, default = holder, kind or hinted, fallback if default is UNKNOWN else default
+        code, kind, default = holder, kind or hinted, first_known(default, fallback)
 
 
 def _mapped(evaluator: Evaluator, call: Code) -> str | None:
@@ -143,49 +129,25 @@ def _mapped(evaluator: Evaluator, call: Code) -> str | None:
 
 def _type_compared(evaluator: Evaluator, other: Code) -> str | None:
     words = {str(each).lower() for each in evaluator.items(other) if each is not None} - {""}
-    if words & (TRUE | FALSE) and words <= TRUE | FALSE | {"y", "n", "t", "f"}:
+    if (
+        len(evaluator.values(other)) == 1
+        and words & (TRUE | FALSE)
+        and words <= TRUE | FALSE | {"y", "n", "t", "f"}
+    ):
         return "boolean"
     return "string" if words else None
 
 
-def _later_uses(name: Code) -> Iterator[Code]:
-    """Those that surely have this value: a name that is assigned again may hold anything."""
+def _later_uses(name: Code) -> list[Code]:
+    """Those up to its next assignment that is under no further condition."""
     binding = binding_of(name) if name.form == "name" else None
-    for use in local_uses(binding) if binding else ():
-        between = name.file.source[name.node.end_byte : use.node.start_byte]
-        indent = name.node.start_point[1]
-        if re.search(rb"\n[ \t]{0,%d}%s\s*=[^=].*\n" % (indent, re.escape(name.text.encode())), between):
-            return
-        if use.node.start_byte > name.node.start_byte:
-            yield use
-
-
-def _when_unset(evaluator: Evaluator, use: Code, name: Code, usages: list[Usage]) -> Any:
-    """The value that `if not value: value = 1` puts in its place, or that is returned or chosen instead."""
-    is_set, (part, holder) = True, use.wrapped.position()
-    while holder.form == "not" or (holder.form in ("equal", "unequal") and part == "left"):
-        if holder.form != "not" and evaluator.values(holder["right"]) not in ([""], [None]):
-            return UNKNOWN
-        is_set, (part, holder) = is_set == (holder.form == "unequal"), holder.wrapped.position()
-    if part != "test":
-        return UNKNOWN
-    kept = {each.last.bare for each in usages}
-    branch = holder.get("else" if is_set else "then")
-    only = (
-        branch.children[0].bare if branch and branch.form == "block" and len(branch.children) == 1 else branch
-    )
-    if only and only.form == "assign" and only["target"].text == name.text:
-        return given_default(evaluator, only.get("value"))
-    function = holder.enclosing("function")
-    is_statement = holder["then"].form in ("block", "return") and not holder["then"].get("value")
-    returned = results(function) if function and (is_statement or holder["then"].form == "return") else []
-    outcomes = returned or list(_outcomes(holder))
-    others = [each for each in outcomes if each not in kept]
-    return given_default(evaluator, others[0]) if len(outcomes) == 2 and len(others) == 1 else UNKNOWN
-
-
-def _outcomes(code: Code) -> Iterator[Code]:
-    code = code.bare
-    inner = [each for part in ("then", "else") for each in code.all(part)]
-    inner += code.all("value") if code.form == "block" else []
-    yield from (each for branch in inner for each in _outcomes(branch)) if inner else [code]
+    if not binding:
+        return []
+    start, condition = name.node.start_byte, name.enclosing("choice")
+    ends = [
+        each.source.node.end_byte
+        for each in members(binding.owner, name.text)
+        if each.name.node.start_byte > start and each.name.enclosing("choice") in (None, condition)
+    ]
+    end = min(ends, default=len(name.file.source))
+    return [use for use in local_uses(binding) if start < use.node.start_byte < end]

@@ -11,6 +11,7 @@ from typing import Any
 from refsync.errors import RefsyncError
 from refsync.readers.scan.calls import passed
 from refsync.readers.scan.comments import description
+from refsync.readers.scan.defaults import given_default, returned_default
 from refsync.readers.scan.files import language_of, shown_path, source_files
 from refsync.readers.scan.project import Project
 from refsync.readers.scan.reads import Language, Mention, Site, find
@@ -18,8 +19,6 @@ from refsync.readers.scan.syntax import Code, Place
 from refsync.readers.scan.texts import UNKNOWN
 from refsync.readers.scan.usage import (
     always_runs,
-    given_default,
-    returned_default,
     tried_before,
     type_of_call,
     usage,
@@ -107,8 +106,7 @@ class _Scanner:
                 read = self._read(site, name, chain, evaluator)
                 self._reads.setdefault(last.place, []).append((read, tried_before(last)))
             elif name not in (None, "") and isinstance(site.key, Code):
-                is_mapped = site.code.form == "call" and "map(" in site.code.text[: -len(site.key.text)]
-                shown = self.language.spelled((site.code if is_mapped else site.key).text)
+                shown = self.language.spelled((site.shown or site.key).text)
                 self.found.computed.add((site.code.file.path, shown))
 
     def _names(

@@ -93,7 +93,8 @@ def _flag(_: Project, word: Code) -> Iterator[Site]:
 
 LANGUAGE = Language(
     grammar=lambda _: _GRAMMAR,
-    words=(rb"Getenv\b", rb"LookupEnv\b", rb"ExpandEnv\b", rb"viper\.", rb"Viper\b"),
+    words=(rb"Getenv\b", rb"LookupEnv\b", rb"ExpandEnv\b", rb"Environ\b", rb"viper\.", rb"Viper\b"),
+    environments=("os.Environ()",),
     functions={
         **dict.fromkeys(["os.Getenv", "os.LookupEnv", "syscall.Getenv"], getter()),
         "os.ExpandEnv": expansion,

@@ -16,6 +16,8 @@
 [(identifier) (package_identifier) (type_identifier)] @name
 (selector_expression operand: (_) @object field: (_) @field) @member
 (index_expression operand: (_) @object index: (_) @key) @index
+((call_expression function: (_) @_name arguments: (argument_list . (_) @left (_) @right .)) @or
+ (#eq? @_name "cmp.Or"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (expression_statement (_) @value) @same
 (parenthesized_expression (_) @value) @same

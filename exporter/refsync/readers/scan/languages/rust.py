@@ -8,7 +8,7 @@ import tree_sitter_rust
 from refsync.readers.scan.calls import call_of, parts_of
 from refsync.readers.scan.options import built_option
 from refsync.readers.scan.project import Project
-from refsync.readers.scan.reads import Language, Site, child_environment, getter
+from refsync.readers.scan.reads import COPY, Language, Site, child_environment, getter
 from refsync.readers.scan.syntax import Code, Grammar
 from refsync.readers.scan.usage import type_named
 
@@ -18,6 +18,7 @@ _GRAMMAR = Grammar(
     tests=rb"#!?\[(cfg\((all\()?test\b|(\w+::)?test\b)",
     tokens="token_tree",
 )
+_MODULES = ("std.env", "env", "dotenvy", "dotenv")
 _CLAP = re.compile(r"#\[(arg|clap|structopt)\b")
 
 
@@ -44,11 +45,11 @@ def _compiled_in(_: Project, word: Code) -> Iterator[Site]:
 
 LANGUAGE = Language(
     grammar=lambda _: _GRAMMAR,
-    words=(rb"var(_os)?\b(?<!\wvar)",),
+    words=(rb"var(?<!\wvar)s?(_os)?\b",),
+    environments=("std.env.vars()", "env.vars()", "std.env.vars_os()", "env.vars_os()"),
     functions={
-        f"{module}.{function}": getter()
-        for module in ("std.env", "env", "dotenvy", "dotenv")
-        for function in ("var", "var_os")
+        f"{COPY}.get": getter(),
+        **{f"{module}.{name}": getter() for module in _MODULES for name in ("var", "var_os")},
     },
     declarations={
         rb"env\b(?<![\w.:]env)\s*(=[^=]|[,)])": _derived_option,

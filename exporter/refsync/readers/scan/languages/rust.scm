@@ -46,6 +46,7 @@
 (binary_expression left: (_) @left operator: "!=" right: (_) @right) @unequal
 (binary_expression left: (_) @left operator: _ @operator right: (_) @right) @operation
 (match_expression body: (match_block (match_arm value: (_) @then))) @choice
+(unary_expression "!") @not
 (if_expression condition: (_) @test consequence: (_) @then alternative: (_)? @else) @choice
 
 (assignment_expression left: (_) @target right: (_) @value) @assign

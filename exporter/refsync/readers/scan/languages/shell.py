@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import Any
 
 import tree_sitter_bash
@@ -30,10 +31,8 @@ def _script(project: Project, start: Code) -> Iterator[Site | Mention]:
         if _is_exported(name):
             yield Mention("sets", name.text)
         elif part == "key" and holder.form == "expansion" and _is_inherited(project, name, holder):
-            operator = "".join(each.text for each in holder.all("operator"))
-            is_required = "?" in operator and holder.parent.enclosing("command", "assign") == _statement(
-                holder
-            )
+            is_certain = _statement(holder).form in ("command", "assign", "declaration")
+            is_required = is_certain and any("?" in each.text for each in holder.all("operator"))
             yield Site(holder, name.text, _default(holder), required=is_required, description=_about(holder))
     for each in file.find(rb"\$\{!\w+[^\w@*[]"):
         if each.form == "indirect":
@@ -48,8 +47,18 @@ def _is_inherited(project: Project, name: Code, expansion: Code) -> bool:
     if own:
         is_first = name.node.start_byte < own[0].node.end_byte and function == own[0].enclosing("function")
         return is_first and (is_careful or name in own[0])
-    # It may be the variable of a script that sources this one, or that this one sources.
-    return is_careful or not _is_assigned_anywhere(project, name.text)
+    return is_careful or _stands_alone(project, name.file) or not _is_assigned_anywhere(project, name.text)
+
+
+def _stands_alone(project: Project, file: File) -> bool:
+    """It sources no script, and none names it. Otherwise it may share their variables."""
+    if "alone" not in file.memo:
+        is_named = set(project.holding(re.findall(r"\w+", PurePosixPath(file.path).stem + " _")[0])) - {
+            file.path
+        }
+        sources = re.search(rb"(^|[;&|])\s*(source|\.) ", file.source, re.MULTILINE)
+        file.memo["alone"] = file.source.startswith(b"#!") and not is_named and not sources
+    return bool(file.memo["alone"])
 
 
 def _is_assigned_anywhere(project: Project, name: str) -> bool:
@@ -68,7 +77,7 @@ def _assignments(file: File) -> dict[str, list[Code]]:
         for name in file.find(_NAME):
             part, holder = name.position()
             command = holder["callee"].text if holder.form in ("command", "declaration") else ""
-            is_target = part == "target" and holder.parent.form != "command"
+            is_target = part == "target" and not _is_for_a_program(holder)
             if is_target or command in (*_ASSIGNING, "local", "declare", "typeset"):
                 found.setdefault(name.text, []).append(name if holder.form == "loop" else holder)
     assignments: dict[str, list[Code]] = file.memo["assignments"]
@@ -81,12 +90,17 @@ def _is_local(assignment: Code, function: Code | None) -> bool:
     return is_local and assignment.enclosing("function") != function
 
 
+def _is_for_a_program(assignment: Code) -> bool:
+    """`NAME=value command`, where the command is no function of this script."""
+    command = assignment.parent
+    return command.form == "command" and f"{command['callee'].text}()".encode() not in command.file.source
+
+
 def _is_exported(name: Code) -> bool:
-    """By `export NAME`, `export NAME=value` or `NAME=value command`."""
     part, holder = name.position()
     statement = holder.parent if part == "target" else holder
     is_export = statement.form == "declaration" and statement["callee"].text == "export"
-    return name.form == "name" and (is_export or (part == "target" and statement.form == "command"))
+    return name.form == "name" and (is_export or (part == "target" and _is_for_a_program(holder)))
 
 
 def _default(expansion: Code) -> Any:
