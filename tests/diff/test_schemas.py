@@ -214,3 +214,8 @@ def shuffled(value, rng):
 @given(schema=SCHEMAS, seed=st.integers(0, 99))
 def test_order_is_no_change(changes, schema, seed):
     assert changes(schema, shuffled(schema, random.Random(seed))) == []
+
+
+def test_a_field_that_is_first_described_may_also_stop_being_required(changes):
+    found = changes(table("a"), table(a=TEXT), "events")
+    assert [each.detail for each in found if each.breaking] == ["no longer required"]

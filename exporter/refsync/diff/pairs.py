@@ -64,11 +64,10 @@ class Pair:
         for key in self._come if self._old.contents.shapes else ():
             needed = required[key].narrows if key in required else NO
             yield added(required=bool(needed))._replace(narrows=needed).under(Name().key(key))
-        yield from (
-            e
-            for e in found
-            if not e.name or (e.name.last not in self._gone and e.name.last not in self._come)
-        )
+        for each in found:  # "removed" or "added" may have said it already
+            key = each.name.last
+            if not (each.name and (key in self._gone or (each.narrows and key in self._come))):
+                yield each
 
     def reach(self, inner: Inner) -> tuple[Answer, Answer]:
         """Whether a narrowing, and a widening, of that value can show in this one."""
