@@ -22,7 +22,7 @@ from refsync.diff.formulas import (
 )
 from refsync.diff.meaning import LIMITS, WHOLE, Meaning, undescribed
 from refsync.diff.solver import Solver
-from refsync.model.contents import Contents, inside
+from refsync.model.contents import Contents
 from refsync.model.names import Name, Step
 from refsync.schema.keywords import REMOTE, STRUCTURE, Node
 from refsync.schema.shape import MISSING, Shape
@@ -55,16 +55,11 @@ class Side:
     """For all of a source, by the nodes that each is made of: many objects may include one large shape."""
 
     def members(self) -> dict[Step, Contents]:
-        found: dict[Step, list[Node]] = {}
-        for shape in self.contents.possible:
-            for step, node, _ in () if shape.is_leaf else inside(shape):
-                if node is not False:
-                    found.setdefault(step, []).append(node)
-        return {step: self._open(nodes) for step, nodes in found.items()}
+        return {step: self._open(nodes) for step, nodes in self.contents.members().items()}
 
     def _open(self, nodes: list[Node]) -> Contents:
         if (key := tuple(map(id, nodes))) not in self.opened:
-            self.opened[key] = Contents(list(map(self.contents.shapes[0].view, nodes)))
+            self.opened[key] = self.contents.view(nodes)
         return self.opened[key]
 
     def formula_of(self, contents: Contents) -> Formula:

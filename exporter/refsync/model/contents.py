@@ -44,14 +44,17 @@ class Contents:
     def named(self) -> frozenset[str]:
         return frozenset(key for shape in self.possible for key in shape.properties)
 
-    def members(self) -> dict[Step, "Contents"]:
+    def members(self) -> dict[Step, list[Node]]:
         """What is inside the value, in its author's order. A key that may never be set is left out."""
-        found: dict[Step, list[Shape]] = {}
+        found: dict[Step, list[Node]] = {}
         for shape in self.possible:
             for step, node, _ in () if shape.is_leaf else inside(shape):
                 if node is not False:
-                    found.setdefault(step, []).append(shape.view(node))
-        return {step: Contents(shapes) for step, shapes in found.items()}
+                    found.setdefault(step, []).append(node)
+        return found
+
+    def view(self, nodes: list[Node]) -> "Contents":
+        return Contents([self.shapes[0].view(node) for node in nodes])
 
     @cached_property
     def values(self) -> tuple[Value, ...] | None:

@@ -139,10 +139,10 @@ class Item:
         shapes = self.contents.shapes
         required = set.intersection(*(shape.required for shape in shapes)) if shapes else set()
         homes = {key: form.names[-1:] for form in self.contents.possible for key in form.properties}
-        for step, contents in self.contents.members().items():
+        for step, nodes in self.contents.members().items():
             key = step.text if step.kind == "key" else None
             handed_down = [each[key] for each in self.defaults if isinstance(each, dict) and key in each]
-            facts = schema_facts(contents)
+            facts = schema_facts(self.contents.view(nodes))
             facts["defaults"] += tuple(handed_down)
             yield Item(
                 name=self.name / step,
