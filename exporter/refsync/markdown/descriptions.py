@@ -1,7 +1,8 @@
 """Someone else's Markdown, parsed and written again in forms that cannot reach outside their place.
 
 Headings become bold lines, images become links, raw HTML becomes text, and a link that is not
-absolute loses its target, since it pointed into another site.
+absolute loses its target, since it pointed into another site. A trusted description keeps those
+three, and the brackets and braces that sites give a meaning.
 """
 
 import re
@@ -12,7 +13,9 @@ import pyromark
 
 from refsync.markdown import inline
 from refsync.markdown.blocks import bullets, fence, indent, preformatted, table
+from refsync.markdown.docstrings import as_markdown, without_colours
 from refsync.markdown.events import named
+from refsync.markdown.tags import VOID
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _MARKUP = re.compile(r"[\n\r\\*\[<&`]|_(?<![^\W_]_)")
@@ -22,7 +25,9 @@ _SENTENCE_END = re.compile(r"[.!?](?= [^a-z])(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)
 _DOCSTRING_ROW = re.compile(rb"[ \t]+(?:\$ |>>> |[\w-]+(?: \([^)\n]*\))?: )")
 _BLOCKS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "List", "BlockQuote", "Table", "Rule"})
 _EMPHASIS = {"Emphasis": ("*", "em"), "Strong": ("**", "strong")}
-_INLINE = frozenset({*_EMPHASIS, "Link", "Image"})
+_INLINE = frozenset({*_EMPHASIS, "Link", "Image", "Html"})
+_TAG_NAME = re.compile(r"<([\w-]+)>")
+_SITE_MARKS = "[]{}~"
 _MAX_NESTING = 12
 _MAX_SUMMARY = 160
 
@@ -33,29 +38,19 @@ class _Element(NamedTuple):
     children: list["_Element"]
 
 
-def prose(description: Any) -> str:
-    """A description as blocks at the top level of a page."""
-    return "\n\n".join(blocks(str(description or ""), nested=False))
-
-
 @lru_cache(maxsize=4096)
-def blocks(description: str, *, nested: bool = True) -> tuple[str, ...]:
+def blocks(description: str, *, nested: bool = True, trusted: bool = False) -> tuple[str, ...]:
     """A description's blocks, by default for the inside of a list item."""
-    if not _MARKUP.search(description):
-        return (inline.text(description),) if description.strip() else ()
-    return tuple(_blocks(_parse(description), nested))
+    return tuple(_blocks(_parse(description, trusted), nested, trusted))
 
 
-def one_line(description: str) -> str:
-    """All of a description, as inline Markdown."""
-    return " ".join(blocks(" ".join(description.split())))
-
-
-def summary(description: Any) -> str:
+def summary(description: Any, trusted: bool = False) -> str:
     """The first sentence, as inline Markdown."""
-    first = next(iter(_parse(str(description or ""))), None)
+    first = next(iter(_parse(str(description or ""), trusted)), None)
     kept, room = [], _MAX_SUMMARY
     for element in first.children if first and first.tag in ("Paragraph", "Heading") else ():
+        if element.tag == "Html":  # its other half may lie past the cut
+            continue
         if element.tag == "Text" and (end := _SENTENCE_END.search(element.detail, 0, max(room, 0))):
             kept.append(_text(element.detail[: end.end()]))
             break
@@ -66,7 +61,7 @@ def summary(description: Any) -> str:
             )
             break
         kept.append(element)
-    return _line(kept)
+    return _line(kept, trusted)
 
 
 def plain(description: str) -> str:
@@ -78,19 +73,19 @@ def _text(words: str) -> _Element:
     return _Element("Text", words, [])
 
 
-def _parse(description: str) -> list[_Element]:
-    source = description.strip()
+def _parse(description: str, trusted: bool = False) -> list[_Element]:
+    source = as_markdown(without_colours(description).strip())
     if not _MARKUP.search(source):
         return [_Element("Paragraph", None, [_text(source)])] if source else []
     if "\n" in source or "\r" in source:
-        return _tree(source)
+        return _tree(source, trusted)
     # One line is a sentence, even if it starts like a block: "# of retries", "> 0 turns it on".
-    [paragraph] = _tree("x " + source)
+    [paragraph] = _tree("x " + source, trusted)
     paragraph.children[0] = _text(paragraph.children[0].detail[2:])
     return [paragraph]
 
 
-def _tree(source: str) -> list[_Element]:
+def _tree(source: str, trusted: bool = False) -> list[_Element]:
     raw = source.encode()
     stack = [_Element("Document", None, [])]
     for event, span in pyromark.events_with_range(source, options=_OPTIONS):
@@ -108,6 +103,8 @@ def _tree(source: str) -> list[_Element]:
                 _append(stack[-1], part)
         elif kind == "SoftBreak" and _DOCSTRING_ROW.match(raw, span["end"]):
             _append(stack[-1], _Element("HardBreak", None, []))
+        elif kind == "InlineHtml" and trusted and not _is_placeholder(detail, source):
+            _append(stack[-1], _Element("Html", " ".join(detail.split()), []))
         elif kind in ("Code", "HardBreak", "Rule"):
             _append(stack[-1], _Element(kind, detail, []))
         else:
@@ -120,6 +117,12 @@ def _append(parent: _Element, element: _Element) -> None:
     if element.tag == "Text" and siblings and siblings[-1].tag == "Text":
         element = _text(siblings.pop().detail + element.detail)
     siblings.append(element)
+
+
+def _is_placeholder(html: str, source: str) -> bool:
+    """A bare tag that nothing closes, such as `<path>`."""
+    tag = _TAG_NAME.match(html)
+    return bool(tag and tag[1].lower() not in VOID and f"</{tag[1]}>" not in source)
 
 
 def _mistaken_marks(element: _Element, raw: bytes, start: int, end: int) -> str:
@@ -138,22 +141,22 @@ def _plain(elements: list[_Element]) -> str:
     )
 
 
-def _blocks(elements: list[_Element], nested: bool) -> list[str]:
+def _blocks(elements: list[_Element], nested: bool, trusted: bool) -> list[str]:
     written: list[str] = []
     loose: list[_Element] = []  # a tight list item holds its text without a paragraph
     for element in elements:
         if element.tag in _BLOCKS:
-            written += [_line(loose), *_block(element, nested)]
+            written += [_line(loose, trusted), *_block(element, nested, trusted)]
             loose = []
         else:
             loose.append(element)
-    return [block for block in [*written, _line(loose)] if block]
+    return [block for block in [*written, _line(loose, trusted)] if block]
 
 
-def _block(element: _Element, nested: bool) -> list[str]:
+def _block(element: _Element, nested: bool, trusted: bool) -> list[str]:
     tag, detail, children = element
     if tag == "Heading":
-        return [_line([_Element("Strong", None, children)])]
+        return [_line([_Element("Strong", None, children)], trusted)]
     if tag == "CodeBlock":
         info = detail["Fenced"] if isinstance(detail, dict) else ""
         if nested:
@@ -161,27 +164,34 @@ def _block(element: _Element, nested: bool) -> list[str]:
         # Words after the language would break the fence in Python-Markdown.
         words = " ".join(re.findall(r"[\w=.]+", info))
         return [f"<!-- {words} -->" if " " in info else "", fence(_plain(children), info)]
-    if tag == "HtmlBlock":  # with its tags disarmed, what is inside can be read as Markdown
-        return _blocks(_tree(re.sub(r"(?m)^[ \t]*(?=<)|(?<=\r)[ \t]*(?=<)", r"\\", _plain(children))), nested)
+    if tag == "HtmlBlock":
+        html = _plain(children).strip()
+        if trusted:
+            return [html]
+        # With its tags disarmed, what is inside can be read as Markdown.
+        return _blocks(_tree(re.sub(r"(?m)^[ \t]*(?=<)|(?<=\r)[ \t]*(?=<)", r"\\", html)), nested, False)
     if tag == "List":
-        return [bullets([_blocks(item.children, True) for item in children], detail)]
+        return [bullets([_blocks(item.children, True, trusted) for item in children], detail)]
     if tag == "BlockQuote":
-        return [indent("\n\n".join(_blocks(children, True)), "> ")]
+        quote = "\n\n".join(_blocks(children, True, trusted))
+        return [indent(re.sub(r"^(\[![A-Z]+\]) ", "\\1\n", quote), "> ")]  # GitHub's alerts
     if tag == "Table":
-        head, *rows = ([_line(cell.children) for cell in row.children] for row in children)
+        head, *rows = ([_line(cell.children, trusted) for cell in row.children] for row in children)
         return [table(head, rows) or " ".join(head).strip()]
-    return [_line(children)]
+    return [_line(children, trusted)]
 
 
-def _line(elements: list[_Element]) -> str:
-    return inline.guard_start(_inline(elements, links=True).strip())
+def _line(elements: list[_Element], trusted: bool) -> str:
+    return inline.guard_start(_inline(elements, trusted, links=True).strip())
 
 
-def _inline(elements: list[_Element], links: bool) -> str:
+def _inline(elements: list[_Element], trusted: bool, links: bool) -> str:
     line = ""
     for tag, detail, children in elements:
         if tag == "Text":
-            line += inline.escape(_SPACES.sub(" ", detail), links=links)
+            line += inline.escape(_SPACES.sub(" ", detail), links=links, keep=_SITE_MARKS * trusted)
+        elif tag == "Html":
+            line += detail
         elif tag == "Code":
             line += (
                 f"<code>{inline.entities(detail)}</code>"
@@ -191,13 +201,20 @@ def _inline(elements: list[_Element], links: bool) -> str:
         elif tag == "HardBreak":
             line += "<br> " if line else ""
         elif tag in _EMPHASIS:
-            line += _emphasis(tag, _inline(children, links), line)
-        elif links and tag in ("Link", "Image") and re.match("https?://|mailto:", detail["dest_url"]):
-            label = _inline(children, links=False) or inline.escape(detail["dest_url"], links=False)
-            line = re.sub(r"!$", "&#33;", line) + inline.link(label, detail["dest_url"])
+            line += _emphasis(tag, _inline(children, trusted, links), line)
+        elif tag == "Image" and trusted:
+            line += "!" + inline.link(inline.escape(_plain(children), links=False), detail["dest_url"])
+        elif links and tag in ("Link", "Image") and (target := _target(detail, trusted)):
+            label = _inline(children, trusted, links=False) or inline.escape(target, links=False)
+            line = re.sub(r"!$", "&#33;", line) + inline.link(label, target)
         else:
-            line += _inline(children, links)
+            line += _inline(children, trusted, links)
     return line
+
+
+def _target(link: dict[str, str], trusted: bool) -> str:
+    target = "mailto:" * (link["link_type"] == "Email") + link["dest_url"]
+    return target if trusted or re.match("https?://|mailto:", target) else ""
 
 
 def _emphasis(tag: str, inside: str, before: str) -> str:

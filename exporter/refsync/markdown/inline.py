@@ -10,7 +10,7 @@ from urllib.parse import quote
 _ESCAPES = {"<": "&lt;", "&": "&amp;", "`": "&#96;", "~": "&#126;", ":": "&#58;", ".": "&#46;"}
 # Each alternative starts with the character that it is about, which lets the search skip ahead.
 _SYNTAX = re.compile(r"[\\*\[\]{}<`~]|&(?! )|_(?<![^\W_]_)_*|__*(?![^\W_])|:(?=//)|\.(?<=[wW]{3}\.)")
-_URL = re.compile(r"(https?://[A-Za-z0-9][\w.~:/?#@!$&+,;=%-]*[\w/=])", re.ASCII)
+URL = re.compile(r"(https?://[A-Za-z0-9][\w.~:/?#@!$&+,;=%-]*[\w/=])", re.ASCII)
 _BLOCK_START = re.compile(r"^(\d*)([^\w\s])")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 # Python-Markdown strips a span's edges, and runs an HTML parser over the line before it sees any code.
@@ -24,16 +24,16 @@ def text(value: Any) -> str:
     return guard_start(escape(" ".join(str(value).split())))
 
 
-def escape(words: str, *, links: bool = True) -> str:
-    """Plain text in the middle of a line."""
+def escape(words: str, *, links: bool = True, keep: str = "") -> str:
+    """Plain text in the middle of a line. The characters in `keep` stay free to be markup."""
     if links and "://" in words:  # GitHub links a bare address, backslashes and all
-        pieces = _URL.split(words)
-        return "".join(f"<{p}>" if i % 2 else escape(p, links=False) for i, p in enumerate(pieces))
-    return _SYNTAX.sub(_escaped, _CONTROL.sub("\ufffd", words))
+        pieces = URL.split(words)
+        return "".join(f"<{p}>" if i % 2 else escape(p, links=False, keep=keep) for i, p in enumerate(pieces))
+    return _SYNTAX.sub(lambda m: m[0] if m[0] in keep else _escaped(m[0]), _CONTROL.sub("\ufffd", words))
 
 
-def _escaped(match: re.Match[str]) -> str:
-    return _ESCAPES.get(match[0]) or "".join("\\" + mark for mark in match[0])
+def _escaped(marks: str) -> str:
+    return _ESCAPES.get(marks) or "".join("\\" + mark for mark in marks)
 
 
 def guard_start(line: str) -> str:

@@ -2,13 +2,18 @@
 
 from refsync.errors import RefsyncError
 from refsync.render.dialects.markdown import Dialect
+from refsync.render.dialects.mdx import Mdx, Starlight
+from refsync.render.dialects.myst import Myst
+from refsync.render.dialects.vitepress import VitePress
 
-DIALECTS = {"markdown": Dialect()}
+DIALECTS = {"markdown": Dialect(), "mdx": Mdx(), "vitepress": VitePress(), "myst": Myst()}
+
+_STARLIGHT = Starlight()
 
 
 def dialect_for(output: str, name: str | None = None) -> Dialect:
     """The dialect that is named, else the one that the file's suffix asks for."""
-    name = name or next((n for n, d in DIALECTS.items() if output.lower().endswith(d.suffixes)), "markdown")
+    name = name or ("mdx" if output.lower().endswith(".mdx") else "markdown")
     if name not in DIALECTS:
         raise RefsyncError(f"there is no dialect `{name}`. Choose from: {', '.join(DIALECTS)}.")
-    return DIALECTS[name]
+    return _STARLIGHT if name == "mdx" and Starlight.FOLDER in f"/{output}" else DIALECTS[name]

@@ -2,22 +2,27 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pyromark
 
-from refsync.markdown import blocks, descriptions, inline
+from refsync.markdown import admonitions, blocks, descriptions, inline
+from refsync.markdown.admonitions import KINDS, Admonition
+
+_MAX_NESTING = 4
 
 
 class Dialect:
     """All escaping, anchors and comments. `trusted` says that a description may keep its own markup."""
 
-    suffixes: tuple[str, ...] = ()
-    """Files with these are in this dialect unless their page names another."""
+    runs_scripts = True
+    """Whether a script in a page reaches the browser as it is."""
+    own_admonitions = re.compile(r"[^.]")
+    """The first lines that stay as the author typed them."""
 
     def text(self, words: Any) -> str:
-        return inline.text(words)
+        return self.translated(inline.text(words))
 
     def code(self, words: Any) -> str:
         return inline.code(words)
@@ -59,15 +64,48 @@ class Dialect:
 
     def prose(self, description: Any, trusted: bool = False) -> str:
         """A description at the top level of a page."""
-        return descriptions.prose(description)
+        return "\n\n".join(self._described(str(description or ""), trusted, nested=False))
 
     def blocks(self, description: str, trusted: bool = False) -> Sequence[str]:
         """A description for the inside of a list item."""
-        return descriptions.blocks(description)
+        return self._described(description, trusted, nested=True)
 
     def summary(self, description: Any, trusted: bool = False) -> str:
-        return descriptions.summary(description)
+        first = next(admonitions.split(str(description or ""), trusted))
+        return self.described_block(descriptions.summary(first, trusted), trusted)
+
+    def _described(self, description: str, trusted: bool, nested: bool, depth: int = 0) -> list[str]:
+        written: list[str] = []
+        parts = admonitions.split(description, trusted) if depth < _MAX_NESTING else [description]
+        for part in parts:
+            if isinstance(part, str):
+                own = descriptions.blocks(part, nested=nested, trusted=trusted)
+                written += [self.described_block(block, trusted) for block in own]
+                continue
+            body = self._described(part.body, trusted, nested or not trusted, depth + 1)
+            if trusted:
+                opening = part.opening if self.own_admonitions.match(part.opening) else self.opening(part)
+                written.append(admonitions.boxed(opening, "\n\n".join(body)))
+            else:
+                written.append(blocks.indent("\n\n".join([f"**{self.text(part.label)}**", *body]), "> "))
+        return written
+
+    def opening(self, box: Admonition) -> str:
+        """The first line of an admonition."""
+        kind = KINDS.get(box.kind, "note")
+        return f"!!! {kind}" + ("" if box.label.lower() == kind else f' "{self.text(box.label)}"')
+
+    def described_block(self, markdown: str, trusted: bool) -> str:
+        return self.translated(markdown)
+
+    def translated(self, markdown: str) -> str:
+        """Markdown that was written for GitHub, so that it reads the same on this builder."""
+        return markdown
 
     def finish(self, page: str) -> str:
-        """The last step for a whole page, region or mirror."""
+        """The last step for a whole page, region or mirror. A template's own markup stays."""
         return page
+
+    def linked(self, pages: Mapping[str, str]) -> Mapping[str, str]:
+        """Finished pages by path, with what the links between them need."""
+        return pages

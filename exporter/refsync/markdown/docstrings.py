@@ -1,0 +1,62 @@
+"""What authors type into docstrings and help texts besides Markdown, respelt as Markdown."""
+
+import re
+import textwrap
+
+from refsync.markdown.blocks import fence
+
+FENCED = r"^[ \t>]*+(?P<marks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?s:.*?)(?:\n[ \t>]*+(?P=marks)[`~]*[ \t]*$|\Z)"
+INDENTED = r"(?:(?:\n[ \t]*+(?=\n))*+\n[ \t]++.+)"
+"""The next line that has words, if it is indented."""
+
+_COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\(B)")
+_BULLET = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]"
+_COLUMNS = r"[ \t]*+\S+(?: \S+){0,3}(?<![.:!?])(?:  +|\t+)\S.*"
+_PREFORMATTED = re.compile(
+    rf"{FENCED}"
+    rf"|^\.\. (?:code-block|code|sourcecode)::[ \t]*(?P<language>.*)(?:\n[ \t]+:[\w-]+:.*)*(?P<code>{INDENTED}+)"
+    rf"|^(?!{_BULLET})(?P<lead>[^\s>|<].*:|::?)[ \t]*(?P<example>{INDENTED}+)"
+    r"|^(?P<session>(?P<margin> {0,3})(?:\$ [a-z./]|>>> ).*(?:\n(?P=margin)(?!```|~~~).*\S.*)*)"
+    rf"|^(?P<columns>(?!{_BULLET}|[ \t]*[|>]|    |\t){_COLUMNS}(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)",
+    re.MULTILINE,
+)
+# What is indented under these is prose.
+_SECTION = re.compile(
+    r"(?:Arg(?:ument)?|Attribute|Keyword Arg(?:ument)?|Note|Param(?:eter)?|Raise|Return|See Also|Warning|Yield)s?:",
+    re.IGNORECASE,
+)
+_RESTRUCTURED = re.compile(
+    rf"{FENCED}|^(?:    |\t).*"
+    r"|(?<![\w`]):(?:[a-z]+:){1,2}`[~!]?(?P<label>[^`<]+)(?P<target><[^`<>]+>)?`"
+    r"|`(?P<words>[^`<]+)<(?P<address>https?://[^`<>\s]+)>`__?"
+    r"|(?P<ticks>`++)[^`]++(?P=ticks)",
+    re.MULTILINE,
+)
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
+def as_markdown(text: str) -> str:
+    """Examples and aligned columns become code blocks; roles and links of reStructuredText, their words."""
+    if "\n" in text:
+        text = _PREFORMATTED.sub(_as_code, text)
+    return _RESTRUCTURED.sub(_as_words, text) if ":`" in text or "`_" in text else text
+
+
+def _as_code(match: re.Match[str]) -> str:
+    lead, lines = match["lead"] or "", match["code"] or match["example"] or match["session"] or match["columns"]
+    if lead.endswith("::") and not lead.startswith(".. "):
+        lead = lead[:-1] if lead[-3:-2].strip() else lead[:-2]
+    elif not lines or _SECTION.fullmatch(lead) or (lead and re.match(rf"\s*```|\s*?\n{_BULLET}", lines)):
+        return match[0]
+    return f"{lead}\n\n{fence(textwrap.dedent(lines).strip(chr(10)), match['language'] or '')}\n"
+
+
+def _as_words(match: re.Match[str]) -> str:
+    if match["address"]:
+        return f"[{match['words'].strip()}](<{match['address']}>)"
+    if match["label"]:
+        return match["label"].strip() if match["target"] else f"`{match['label']}`"
+    return match[0]

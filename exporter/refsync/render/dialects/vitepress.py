@@ -1,0 +1,70 @@
+"""VitePress: a page is a Vue template, in which `{{ }}` runs even inside inline code."""
+
+import html
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from refsync.markdown import blocks, inline, tags
+from refsync.markdown.admonitions import KINDS, Admonition
+from refsync.markdown.parts import Edit, Part, unindented
+from refsync.render.dialects.strict import Strict, as_html
+
+# VitePress acts on these inside a code block too.
+_COMMAND = re.compile(r"<!--\s*@include|\[!code ")
+_LOCALHOST = re.compile(r"\w+://localhost:")
+_UNKNOWN_TO_VUE = ("big", "center", "font", "strike", "tt")
+
+
+class VitePress(Strict):
+    runs_scripts = False
+    own_admonitions = re.compile(r":{3,} ?(?:info|tip|warning|danger|details|code-group|raw)(?: |$)")
+    # `{…}` gives attributes, `:word:` an emoji, `$` mathematics and `[[toc]]` a table of contents.
+    syntax = re.compile(r"\\?[{}]|\\.|[<$]|^:|:(?=[\w+-]+:)|\[(?=\[)")
+
+    def escaped(self, match: re.Match[str]) -> str:
+        """A backslash is gone by the time that Vue reads the page, and an entity is not."""
+        return f"&#{ord(match[0][-1])};" if match[0][-1] in "{}" else super().escaped(match)
+
+    def code(self, words: Any) -> str:
+        return f"<code>{inline.entities(str(words))}</code>" if _is_run(str(words)) else inline.code(words)
+
+    def fence(self, body: Any, language: str = "") -> str:
+        if _COMMAND.search(str(body)):
+            return blocks.preformatted(str(body))
+        return blocks.fence(body, language.removesuffix("-vue"))
+
+    def link(self, label: str, target: str) -> str:
+        """The build takes a link to localhost for a dead one, unless it is HTML."""
+        if _LOCALHOST.match(target):
+            return f'<a href="{html.escape(target)}">{label}</a>'
+        return inline.link(label, target)
+
+    def comment(self, words: str) -> str:
+        return super().comment(words.replace("@include", "@ include"))
+
+    def opening(self, box: Admonition) -> str:
+        return f"::: {KINDS.get(box.kind, 'note').replace('note', 'info')} {self.text(box.label)}"
+
+    def alert(self, marker: str) -> str:
+        return marker
+
+    def start_tag(self, name: str, attributes: tags.Attributes) -> str:
+        if name in _UNKNOWN_TO_VUE:
+            attributes["v-pre"] = None
+        for key in attributes.keys() & {"src", "poster"}:  # Vite would look for a package of this name
+            attributes[key] = re.sub(r"^(?![./]|\w+:)", "./", attributes[key] or "")
+        return tags.start_tag(name, attributes)
+
+    def respelt(self, part: Part) -> Iterable[Edit]:
+        if part.tag == "Code" and _is_run(part.detail):
+            return [part.becomes(self.code(part.detail))]
+        if part.tag == "CodeBlock" and (_COMMAND.search(part.content) or "-vue" in str(part.detail)):
+            return [unindented(part).becomes(self.fence(part.content))]
+        if part.tag == "Link" and _LOCALHOST.match(part.detail["dest_url"]) and part.children:
+            return as_html(part, part.detail["dest_url"])
+        return ()
+
+
+def _is_run(code: str) -> bool:
+    return "{{" in code or bool(_COMMAND.search(code))
