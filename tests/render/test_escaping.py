@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from refsync.markdown import descriptions, inline
 from refsync.markdown.blocks import table
+from refsync.render.dialects.markdown import Dialect
 
 PIECES = [
     *"\\`*_{}[]()<>#+-.!|~&\"':=$/ \t\n\r\x02\u2028é",
@@ -153,7 +154,7 @@ def test_any_key_gets_its_own_heading_and_anchor(render, show, names):
     ],
 )
 def test_a_description_keeps_its_markdown(description, tags, text, show):
-    page = show(descriptions.prose(description))
+    page = show(Dialect().prose(description))
     assert ([tag.name for tag in page.soup.find_all()], page.text) == (tags, text)
 
 

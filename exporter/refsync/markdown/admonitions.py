@@ -84,4 +84,4 @@ def boxed(opening: str, body: str) -> str:
 def unboxed(line: str) -> str:
     """One line of a table's cell, where no box can be: a first line becomes a label, and a last one goes."""
     found = _opened(line)
-    return f"**{found.label}:**" if found else "" if re.fullmatch(":{3,}|`{3,}", line) else line
+    return f"**{found.label}:**" if found else "" if re.fullmatch(":{3,}|`{3,}|:class: .*", line) else line

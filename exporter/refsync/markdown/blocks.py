@@ -39,7 +39,7 @@ def bullets(items: Iterable[Sequence[str]], start: int | None = None) -> str:
     return ("\n\n" if any("\n\n" in item for item in written) else "\n").join(written)
 
 
-def table(headers: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
+def table(headers: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:
     """Cells are inline Markdown. Without rows there is no table."""
     lines = [f"| {' | '.join(map(cell, row))} |" for row in [headers, *rows]]
     if len(lines) == 1:

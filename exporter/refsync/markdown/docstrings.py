@@ -14,15 +14,17 @@ _BULLET = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]"
 _COLUMNS = r"[ \t]*+\S+(?: \S+){0,3}(?<![.:!?])(?:  +|\t+)\S.*"
 _PREFORMATTED = re.compile(
     rf"{FENCED}"
-    rf"|^\.\. (?:code-block|code|sourcecode)::[ \t]*(?P<language>.*)(?:\n[ \t]+:[\w-]+:.*)*(?P<code>{INDENTED}+)"
+    rf"|^\.\. (?:code-block|code|sourcecode)::[ \t]*(?P<language>.*)"
+    rf"(?:\n[ \t]+:[\w-]+:.*)*(?P<code>{INDENTED}+)"
     rf"|^(?!{_BULLET})(?P<lead>[^\s>|<].*:|::?)[ \t]*(?P<example>{INDENTED}+)"
     r"|^(?P<session>(?P<margin> {0,3})(?:\$ [a-z./]|>>> ).*(?:\n(?P=margin)(?!```|~~~).*\S.*)*)"
-    rf"|^(?P<columns>(?!{_BULLET}|[ \t]*[|>]|    |\t){_COLUMNS}(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)",
+    rf"|^(?P<columns>(?!{_BULLET}|[ \t]*[|>]|    |\t){_COLUMNS}"
+    rf"(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)",
     re.MULTILINE,
 )
 # What is indented under these is prose.
 _SECTION = re.compile(
-    r"(?:Arg(?:ument)?|Attribute|Keyword Arg(?:ument)?|Note|Param(?:eter)?|Raise|Return|See Also|Warning|Yield)s?:",
+    r"(?:(?:Keyword )?Arg(?:ument)?|Attribute|Note|Param(?:eter)?|Raise|Return|See Also|Warning|Yield)s?:",
     re.IGNORECASE,
 )
 _RESTRUCTURED = re.compile(
@@ -46,7 +48,10 @@ def as_markdown(text: str) -> str:
 
 
 def _as_code(match: re.Match[str]) -> str:
-    lead, lines = match["lead"] or "", match["code"] or match["example"] or match["session"] or match["columns"]
+    lead, lines = (
+        match["lead"] or "",
+        match["code"] or match["example"] or match["session"] or match["columns"],
+    )
     if lead.endswith("::") and not lead.startswith(".. "):
         lead = lead[:-1] if lead[-3:-2].strip() else lead[:-2]
     elif not lines or _SECTION.fullmatch(lead) or (lead and re.match(rf"\s*```|\s*?\n{_BULLET}", lines)):

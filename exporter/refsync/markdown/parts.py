@@ -10,6 +10,7 @@ from pyromark import Options
 from refsync.markdown.events import named
 
 _PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _VERBATIM = ("CodeBlock", "HtmlBlock")
 
 
@@ -55,7 +56,8 @@ class Edit(NamedTuple):
 def parse(markdown: str) -> Part:
     raw = markdown.encode()
     stack = [Part("Document", None, 0, len(raw), raw, [])]
-    for event, span in _PARSER.events_with_range(markdown):
+    body = _FRONT_MATTER.sub(lambda match: "\n" * len(match[0].encode()), markdown)
+    for event, span in _PARSER.events_with_range(body):
         (tag, detail), start, end = named(event), span["start"], span["end"]
         siblings = stack[-1].children
         if tag == "End":

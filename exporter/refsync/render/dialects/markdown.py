@@ -57,10 +57,13 @@ class Dialect:
         return f"<details><summary>{summary}</summary>{inside}</details>"
 
     def cell(self, markdown: Any) -> str:
-        return inline.cell(markdown)
+        """`<br />` parts its lines."""
+        return inline.cell(
+            "<br />".join(filter(None, map(admonitions.unboxed, str(markdown).split("<br />"))))
+        )
 
     def table(self, headers: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
-        return blocks.table(headers, rows)
+        return blocks.table(headers, (map(self.cell, row) for row in rows))
 
     def prose(self, description: Any, trusted: bool = False) -> str:
         """A description at the top level of a page."""

@@ -57,7 +57,7 @@ class Mdx(Checked):
 
 
 class Starlight(Mdx):
-    """It would show a heading's comment in the table of contents, and it leaves links to files as they are."""
+    """It would show a heading's comment in the table of contents, and leaves links to files as they are."""
 
     FOLDER = "/src/content/docs/"
 
@@ -78,7 +78,9 @@ class Starlight(Mdx):
                 file = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(match["path"])))
                 if self.FOLDER in f"/{file}":
                     address = quote(posixpath.relpath(_served(file), _served(path)))
-                    edits.append(Edit(link.children[-1].end, link.end, f"]({address}/{match['fragment'] or ''})"))
+                    edits.append(
+                        Edit(link.children[-1].end, link.end, f"]({address}/{match['fragment'] or ''})")
+                    )
         return parts.edited(root, edits)
 
 
