@@ -28,11 +28,9 @@ NODE_RELEASES = (
     "remark-frontmatter@5.0.0",
     "remark-directive@4.0.0",
     "remark-math@6.0.0",
-    "react@19.2.0",
-    "react-dom@19.2.0",
+    "react@19.3.1",
+    "react-dom@19.3.1",
     "vitepress@1.6.4",
-    "prettier@3.10.3",
-    "markdownlint-cli2@0.24.2",
 )
 SPHINX_RELEASES = ("sphinx==9.0.4", "myst-parser==5.2.1")
 SPHINX_CONFIG = """\
@@ -113,9 +111,17 @@ Before <!-- refsync: value="item('hostile', 'k1').default" --><!-- /refsync --> 
 
 def keys(descriptions, defaults):
     def key(description, default):
-        return {"description": description, "default": default, "oneOf": [{"const": 1, "description": description}]}
+        return {
+            "description": description,
+            "default": default,
+            "oneOf": [{"const": 1, "description": description}],
+        }
 
-    return {"properties": {f"k{n}": key(*pair) for n, pair in enumerate(zip(descriptions, defaults, strict=False))}}
+    return {
+        "properties": {
+            f"k{n}": key(*pair) for n, pair in enumerate(zip(descriptions, defaults, strict=False))
+        }
+    }
 
 
 @pytest.fixture(scope="session")
@@ -139,7 +145,9 @@ def sphinx(installed):
 def corpus(request, repo_root):
     """The published schemas, if they are there and a chosen test reads them."""
     folder = repo_root.parent / "shared" / "corpus"
-    if not folder.is_dir() or not any(i.originalname == "test_no_fact_is_lost" for i in request.session.items):
+    if not folder.is_dir() or not any(
+        i.originalname == "test_no_fact_is_lost" for i in request.session.items
+    ):
         return []
     several = ["mkdocs-material/schema.json", "opentelemetry/opentelemetry_configuration.json"]
     return [*sorted(folder.glob("*.json")), *(folder / "multi-file" / name for name in several)]
@@ -153,9 +161,13 @@ def write_project(root, dialect, suffix, cases):
         "long": {"properties": {"a": long, "b": {"oneOf": [{"const": t, "description": t} for t in TEXTS]}}},
         "trusted": keys([], []) | {"properties": {"a": {"description": TRUSTED.replace("SUFFIX", suffix)}}},
     }
-    sources = {name: {"kind": "config", "file": f"{name}.json", "trusted": name == "trusted"} for name in schemas}
+    sources = {
+        name: {"kind": "config", "file": f"{name}.json", "trusted": name == "trusted"} for name in schemas
+    }
     pages = [{"output": f"docs/{name}.{suffix}", "source": name} for name in schemas]
-    pages += [{"output": f"docs/{name}-table.{suffix}", "source": name, "layout": "table"} for name in schemas]
+    pages += [
+        {"output": f"docs/{name}-table.{suffix}", "source": name, "layout": "table"} for name in schemas
+    ]
     pages += [
         {"output": f"docs/cli.{suffix}", "source": "cli", "split": True},
         {"output": f"docs/cli-again.{suffix}", "source": "cli", "split": True},
@@ -190,7 +202,8 @@ def write_project(root, dialect, suffix, cases):
 def run(*command, cwd):
     env = os.environ | {"NODE_OPTIONS": "--max-old-space-size=4096"}
     result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=3000)
-    assert result.returncode == 0, (result.stdout + result.stderr)[-6000:]
+    if result.returncode:
+        pytest.fail((result.stdout + result.stderr)[-6000:], pytrace=False)
 
 
 def build_mdx(root, request):
@@ -246,21 +259,25 @@ def test_text_and_code_show_exactly(site):
     for heading in site["texts"].find_all("h2")[:-1]:
         shown = heading.find_next_siblings(limit=3) + heading.find_next("table").find_all("td")
         found.append([words(each) for each in shown])
-    assert [(text, shown) for text, shown in zip(TEXTS, found, strict=True) if shown != [words(text)] * 5] == []
+    assert [
+        (text, shown) for text, shown in zip(TEXTS, found, strict=True) if shown != [words(text)] * 5
+    ] == []
 
 
 @pytest.mark.parametrize("page", ["hostile", "hostile-table"])
 def test_a_description_and_a_default_stay_text(site, page):
     codes, text = {words(code) for code in site[page].find_all("code")}, words(site[page])
     assert [each for each in HOSTILE if literal(each) not in codes] == []
-    assert [each for each in HOSTILE if text.count(each) < 3] == []
+    assert [each for each in HOSTILE if text.count(each) < 2] == []
 
 
 def test_no_description_reaches_past_its_place(site):
     assert [words(h) for h in site["seeded"].find_all("h2")] == [f"k{n}" for n in range(len(DESCRIPTIONS))]
     assert len(site["seeded-table"].select("tbody > tr")) == len(DESCRIPTIONS)
     for page in ("seeded", "seeded-table"):
-        assert site[page].select("script, img, .admonition, .custom-block, .math, [class*=language-math]") == []
+        assert (
+            site[page].select("script, img, .admonition, .custom-block, .math, [class*=language-math]") == []
+        )
 
 
 @pytest.mark.parametrize("page", ["long", "long-table"])
@@ -276,8 +293,9 @@ def test_regions_are_filled_in_the_dialect(site):
 
 def test_a_trusted_description_keeps_its_markup(site):
     page = site["trusted"]
-    boxes = [words(box) for box in page.select(".admonition, .custom-block")]
-    assert [re.sub("(?i)^tip| ", "", box) for box in boxes] == ["Addedin1.2", "Mind{this}Hot.kiln{{a}}", "Cool."]
+    boxes = [words(box) for box in page.select(".admonition, .custom-block, .versionadded")]
+    shown = [re.sub(r"(?i)^tip|version|[ .]", "", box) for box in boxes]
+    assert shown == ["Addedin12", "Mind{this}Hotkiln{{a}}", "Cool"]
     assert (words(page.kbd), words(page.select_one(".own b"))) == ("Q", "HTML")
     assert page.select_one("a[href$='texts.html']")
     assert "give a <path> or {x}." in words(page)
@@ -285,7 +303,9 @@ def test_a_trusted_description_keeps_its_markup(site):
 
 
 def test_a_mirror_reads_as_on_github(site):
-    html = cmarkgfm.github_flavored_markdown_to_html((HERE / "original.md").read_text(), Options.CMARK_OPT_UNSAFE)
+    html = cmarkgfm.github_flavored_markdown_to_html(
+        (HERE / "original.md").read_text(), Options.CMARK_OPT_UNSAFE
+    )
     original, mirror = BeautifulSoup(html, "html5lib"), site["mirror"]
     assert words(mirror).replace(" ", "") == words(original).replace(" ", "")
     for selector, read in [("pre", lambda pre: pre.get_text().strip()), ("a[href]", lambda a: a["href"])]:

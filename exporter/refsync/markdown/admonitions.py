@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from refsync.markdown.blocks import indent
-from refsync.markdown.docstrings import FENCED, INDENTED
+from refsync.markdown.docstrings import FENCED, INDENTED, cleaned
 
 # Each kind, with the nearest of the five that every builder has.
 KINDS = {
@@ -16,13 +16,13 @@ KINDS = {
     **dict.fromkeys(("warning", "attention", "caution", "deprecated"), "warning"),
     **dict.fromkeys(("danger", "error", "versionremoved"), "danger"),
 }
-_VERSIONS = {
+VERSIONS = {
     "versionadded": "Added in",
     "versionchanged": "Changed in",
     "versionremoved": "Removed in",
     "deprecated": "Deprecated since",
 }
-_KIND = "|".join(KINDS)
+_KIND = "|".join([*KINDS, "rubric"])
 _OPENING = re.compile(
     rf"(?:\.\. (?=(?:{_KIND})::)|!!! ?|\?\?\?\+? ?|=== (?=\")|:{{3,}} ?\{{?|`{{3,}}\{{(?=(?:{_KIND})\}}))"
     r"(?P<kind>[\w-]+|(?=\"))(?:::|\})?(?P<title>.*)"
@@ -50,7 +50,7 @@ class Admonition(NamedTuple):
 
 def split(text: str, trusted: bool) -> Iterator[str | Admonition]:
     """The admonitions, and the text around them. Unless it is trusted, only reStructuredText's count."""
-    position = 0
+    text, position = cleaned(text), 0
     for match in _BOX.finditer(text):
         found = _opened(match["opening"] or match["top"] or "", match["indented"] or match["between"] or "")
         if found and (trusted or found.opening.startswith("..")):
@@ -63,10 +63,10 @@ def _opened(line: str, body: str = "") -> Admonition | None:
     if not (match := _OPENING.fullmatch(line)):
         return None
     kind, title, body = match["kind"].lower(), match["title"].strip(), textwrap.dedent(body)
-    if kind in _VERSIONS and title and line[0] in ".`":
+    if kind in VERSIONS and title and line[0] in ".`":
         version, _, words = title.partition(" ")
-        title, body = f"{_VERSIONS[kind]} {version}", words + body
-    elif kind != "admonition" and (line[0] in ".`" or "{" in line[: match.start("kind")]):
+        title, body = f"{VERSIONS[kind]} {version}", words + body
+    elif kind not in ("admonition", "rubric") and (line[0] in ".`" or "{" in line[: match.start("kind")]):
         title, body = "", title + body  # in Sphinx, the text may start on the first line
     return Admonition(line, kind, re.sub(r'^"(.*)"$|^\[(.*)\]$', r"\1\2", title), body)
 

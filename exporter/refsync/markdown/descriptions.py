@@ -13,12 +13,12 @@ import pyromark
 
 from refsync.markdown import inline
 from refsync.markdown.blocks import bullets, fence, indent, preformatted, table
-from refsync.markdown.docstrings import as_markdown, without_colours
+from refsync.markdown.docstrings import as_markdown, cleaned
 from refsync.markdown.events import named
 from refsync.markdown.tags import VOID
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES
-_MARKUP = re.compile(r"[\n\r\\*\[<&`]|_(?<![^\W_]_)")
+_MARKUP = re.compile(r"[\n\\*\[<&`]|_(?<![^\W_]_)")
 _SPACES = re.compile(r"\s\s+|[^\S ]")
 _SENTENCE_END = re.compile(r"[.!?](?= [^a-z])(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)")
 # The lines under "Args:" or "Examples:" in a docstring, which Markdown would run together.
@@ -74,10 +74,10 @@ def _text(words: str) -> _Element:
 
 
 def _parse(description: str, trusted: bool = False) -> list[_Element]:
-    source = as_markdown(without_colours(description).strip())
+    source = as_markdown(cleaned(description).strip())
     if not _MARKUP.search(source):
         return [_Element("Paragraph", None, [_text(source)])] if source else []
-    if "\n" in source or "\r" in source:
+    if "\n" in source:
         return _tree(source, trusted)
     # One line is a sentence, even if it starts like a block: "# of retries", "> 0 turns it on".
     [paragraph] = _tree("x " + source, trusted)
@@ -169,7 +169,7 @@ def _block(element: _Element, nested: bool, trusted: bool) -> list[str]:
         if trusted:
             return [html]
         # With its tags disarmed, what is inside can be read as Markdown.
-        return _blocks(_tree(re.sub(r"(?m)^[ \t]*(?=<)|(?<=\r)[ \t]*(?=<)", r"\\", html)), nested, False)
+        return _blocks(_tree(re.sub(r"(?m)^[ \t]*(?=<)", r"\\", html)), nested, False)
     if tag == "List":
         return [bullets([_blocks(item.children, True, trusted) for item in children], detail)]
     if tag == "BlockQuote":

@@ -36,8 +36,9 @@ _RESTRUCTURED = re.compile(
 )
 
 
-def without_colours(text: str) -> str:
-    return _COLOUR.sub("", text)
+def cleaned(text: str) -> str:
+    """Without terminal colours, and with `\\n` line ends."""
+    return _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def as_markdown(text: str) -> str:

@@ -15,6 +15,7 @@ from refsync.plan import web
 from refsync.plan.mirrors import mirrored
 from refsync.plan.notices import with_notice
 from refsync.render.dialects import dialect_for
+from refsync.render.dialects.markdown import Dialect
 from refsync.render.dotenv import env_example
 from refsync.render.renderer import Home, Renderer
 from refsync.render.schemas.examples import dumped
@@ -38,6 +39,7 @@ def generated(
 ) -> dict[str, str]:
     """Each page's text by its path, and the web dataset. `filled` holds the files that have regions."""
     pages: dict[str, str] = {}
+    sites: dict[Dialect, list[str]] = {}
 
     def add(path: str, text: str) -> None:
         if pages.setdefault(path, text) is not text:
@@ -47,7 +49,12 @@ def generated(
         if not page.explorer:
             texts, origin = _page(manifest, page, renderer, model, {**filled, **pages})
             for path, text in texts.items():
-                add(path, with_notice(_with_front_matter(text, path, page), path, origin, manifest.repair))
+                text = _with_front_matter(text, path, page)
+                add(path, with_notice(text, path, origin, manifest.repair, page.options.dialect))
+                if path.lower().endswith(MARKDOWN_SUFFIXES):
+                    sites.setdefault(dialect_for(path, page.options.dialect), []).append(path)
+    for write, paths in sites.items():
+        pages.update(write.linked({path: pages[path] for path in paths}))
     if manifest.web_dataset:
         rows = web.web_rows(model, renderer, {**pages, **filled})
         for path, text in _explorer(manifest, manifest.web_dataset, rows, {**pages, **filled}).items():
@@ -72,8 +79,11 @@ def _page(
         original = planned.get(page.mirror) or read_text(manifest.root / page.mirror, page.mirror)
         copies = {each.mirror: each.output for each in manifest.pages if each.mirror}
         text = re.sub("\r\n?", "\n", original.removeprefix("\ufeff"))
-        write = dialect_for(page.output, page.options.dialect)
-        return {page.output: write.finish(mirrored(text, page.mirror, page.output, copies))}, page.mirror
+        text = mirrored(text, page.mirror, page.output, copies)
+        if page.output.lower().endswith(MARKDOWN_SUFFIXES) and not page.mirror.lower().endswith(".mdx"):
+            write = dialect_for(page.output, page.options.dialect)
+            text = write.finish(write.translated(text))
+        return {page.output: text}, page.mirror
     assert page.source
     spec = manifest.sources[page.source]
     program = f"the program behind the source `{spec.name}`" if spec.command or spec.url else None
@@ -111,7 +121,7 @@ def _with_front_matter(text: str, path: str, page: PageSpec) -> str:
     if own := _FRONT_MATTER.match(text):
         had = parse(own[1], "yaml", page.mirror or page.template or path) if own[1].strip() else {}
         keys, text = (had if isinstance(had, dict) else {}) | keys, text[own.end() :]
-    if page.source and (title := _TITLE.match(text)):
+    if (title := _TITLE.match(text)) and (page.source or plain(title[1]) == keys.get("title")):
         if path != page.output:
             keys = {
                 key: plain(title[1]) if key == "title" else keys[key]
@@ -127,6 +137,12 @@ def _explorer(manifest: Manifest, beside: str, rows: list[web.Row], pages: dict[
     files = {}
     for page in manifest.pages:
         if page.explorer:
+            if not dialect_for(page.output, page.options.dialect).runs_scripts:
+                raise manifest.file.error(
+                    ["pages", manifest.pages.index(page), "explorer"],
+                    "the explorer is a script, which MDX and VitePress do not run from a page. "
+                    "Remove this page, and use the site's own search.",
+                )
             title = page.title or "Reference explorer"
             text = web.explorer_page(rows, pages, page.output, page.explorer, title)
             files[page.output] = _with_front_matter(text, page.output, page)

@@ -11,6 +11,7 @@ from typing import Any
 from refsync.markdown import inline
 from refsync.markdown.descriptions import plain
 from refsync.model.sources import Model
+from refsync.render.dialects.strict import ANCHOR
 from refsync.render.items import PageItem
 from refsync.render.renderer import Renderer
 
@@ -27,7 +28,7 @@ def web_rows(model: Model, renderer: Renderer, pages: Mapping[str, str]) -> list
     """
     where: dict[str, str] = {}
     for path, text in pages.items():
-        for anchor in re.findall(r'<a id="([^"]+)">', text):
+        for anchor in ANCHOR.findall(text):
             where.setdefault(anchor, path)
     rows = []
     for name, source in model.sources.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from refsync.markdown import parts
-from refsync.markdown.admonitions import KINDS, Admonition
+from refsync.markdown.admonitions import KINDS, VERSIONS, Admonition
 from refsync.markdown.parts import Edit, Part
 from refsync.render.dialects.strict import ANCHOR, Checked, as_html
 
@@ -23,8 +23,12 @@ class Myst(Checked):
         return "\n\n".join(filter(None, ["".join(map(self.anchor, anchors)), super().heading(title, level)]))
 
     def opening(self, box: Admonition) -> str:
-        if box.kind in KINDS and not box.title:
-            return f"```{{{box.kind.replace('info', 'note').replace('admonition', 'note')}}}"
+        if box.kind in VERSIONS and box.title.startswith(VERSIONS[box.kind]):
+            return f"```{{{box.kind}}} {box.title.rpartition(' ')[2]}"
+        if not box.body.strip():  # an admonition must have one
+            return f"```{{rubric}} {self.text(box.label)}"
+        if box.kind in ("note", "tip", "warning", "danger") and not box.title:
+            return f"```{{{box.kind}}}"
         return f"```{{admonition}} {self.text(box.label)}\n:class: {KINDS.get(box.kind, 'note')}"
 
     def described_block(self, markdown: str, trusted: bool) -> str:

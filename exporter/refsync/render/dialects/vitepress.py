@@ -20,7 +20,7 @@ class VitePress(Strict):
     runs_scripts = False
     own_admonitions = re.compile(r":{3,} ?(?:info|tip|warning|danger|details|code-group|raw)(?: |$)")
     # `{…}` gives attributes, `:word:` an emoji, `$` mathematics and `[[toc]]` a table of contents.
-    syntax = re.compile(r"\\?[{}]|\\.|[<$]|^:|:(?=[\w+-]+:)|\[(?=\[)")
+    syntax = re.compile(r"\\?[{}]|\\.|[<$]|^:|:(?=[\w+-]+:|//localhost)|\[(?=\[)")
 
     def escaped(self, match: re.Match[str]) -> str:
         """A backslash is gone by the time that Vue reads the page, and an entity is not."""
