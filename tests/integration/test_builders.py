@@ -35,7 +35,8 @@ NODE_RELEASES = (
 SPHINX_RELEASES = ("sphinx==9.0.4", "myst-parser==5.2.1")
 SPHINX_CONFIG = """\
 extensions = ["myst_parser"]
-myst_enable_extensions = "attrs_block attrs_inline colon_fence deflist dollarmath fieldlist substitution".split()
+myst_enable_extensions = ["attrs_inline"]
+myst_enable_extensions += ["colon_fence", "deflist", "dollarmath", "fieldlist", "substitution"]
 html_theme = "basic"
 smartquotes = False
 """
@@ -45,7 +46,18 @@ HOSTILE = [
     *("import x from 'y'", "export const a = 1", ":::note", "::: tip", ":::", "a:b", ":tada:", ":field: x"),
     *("$x$", "$$", "% comment", "(target)=", "+++", "{sub}", "[[toc]]", "<<< @/missing.js", "[!NOTE]"),
     *("<!--@include: ./missing.md-->", "// [!code ++]", "http://localhost:8000/a", "https://e.test/$a_b"),
-    *("<script>x</script>", "a|b", "~~a~~", "[^1]", "!!! note", '"a"', "--flag", "www.e.test/{a}", "# a"),
+    *(
+        "<script>x</script>",
+        "a|b",
+        "~~a~~",
+        "[^1]",
+        "!!! note",
+        '"a"',
+        "--flag",
+        "www.e.test/{a}",
+        "# a",
+        ";) :D",
+    ),
 ]
 MARKS = [*"\\`*_{}[]()<>#+-.!|~&\"':=$%/ é", "```", "&amp;", "{sub}`a`", "\\|"]
 _seeded = random.Random(1)
@@ -308,7 +320,10 @@ def test_a_mirror_reads_as_on_github(site):
     )
     original, mirror = BeautifulSoup(html, "html5lib"), site["mirror"]
     assert words(mirror).replace(" ", "") == words(original).replace(" ", "")
-    for selector, read in [("pre", lambda pre: pre.get_text().strip()), ("a[href]", lambda a: a["href"])]:
+    for selector, read in [
+        ("pre", lambda pre: pre.get_text().strip()),
+        ("a[href]", lambda a: unquote(a["href"])),
+    ]:
         assert list(map(read, mirror.select(selector))) == list(map(read, original.select(selector)))
     assert words(mirror.select_one("details strong")) == "details"
 

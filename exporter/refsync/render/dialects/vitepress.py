@@ -12,6 +12,7 @@ from refsync.render.dialects.strict import Strict, as_html
 
 # VitePress acts on these inside a code block too.
 _COMMAND = re.compile(r"<!--\s*@include|\[!code ")
+_READ_BY_VUE = re.compile("^Indented|-vue")
 _LOCALHOST = re.compile(r"\w+://localhost:")
 _UNKNOWN_TO_VUE = ("big", "center", "font", "strike", "tt")
 
@@ -19,8 +20,10 @@ _UNKNOWN_TO_VUE = ("big", "center", "font", "strike", "tt")
 class VitePress(Strict):
     runs_scripts = False
     own_admonitions = re.compile(r":{3,} ?(?:info|tip|warning|danger|details|code-group|raw)(?: |$)")
-    # `{…}` gives attributes, `:word:` an emoji, `$` mathematics and `[[toc]]` a table of contents.
-    syntax = re.compile(r"\\?[{}]|\\.|[<$]|^:|:(?=[\w+-]+:|//localhost)|\[(?=\[)")
+    # `{…}` gives attributes, `:word:` and `;)` emoji, `$` mathematics and `[[toc]]` a table of contents.
+    syntax = re.compile(
+        r"\\?[{}]|\\.|[<$]|^:|:(?=[\w+-]+:|//localhost)|(?<![^\W_oO0]):(?=\S)|(?<=[-;])\)|\[(?=\[)"
+    )
 
     def escaped(self, match: re.Match[str]) -> str:
         """A backslash is gone by the time that Vue reads the page, and an entity is not."""
@@ -59,7 +62,9 @@ class VitePress(Strict):
     def respelt(self, part: Part) -> Iterable[Edit]:
         if part.tag == "Code" and _is_run(part.detail):
             return [part.becomes(self.code(part.detail))]
-        if part.tag == "CodeBlock" and (_COMMAND.search(part.content) or "-vue" in str(part.detail)):
+        if part.tag == "CodeBlock" and (
+            _COMMAND.search(part.content) or _READ_BY_VUE.search(str(part.detail))
+        ):
             return [unindented(part).becomes(self.fence(part.content))]
         if part.tag == "Link" and _LOCALHOST.match(part.detail["dest_url"]) and part.children:
             return as_html(part, part.detail["dest_url"])
