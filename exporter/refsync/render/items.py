@@ -217,6 +217,11 @@ class PageItem:
     def anchors(self) -> list[str]:
         return [self.anchor, *self.other_anchors]
 
+    def level(self, level: int, first: "PageItem") -> int:
+        """Of its heading, given that of the first in its list. Subcommands of a subcommand go deeper."""
+        depth, top = (max(len(each.path.steps), 2) for each in (self, first))
+        return min(level + (self.kind == "command" and depth > top), 6)
+
     @property
     def useful_type(self) -> str:
         """Its type, unless that says nothing, or only what its keys or its placeholder say."""
