@@ -40,12 +40,16 @@ class Selection:
             unwanted = {item.name for item in noted if item.status == "internal"} | set(not_for_users(source))
             self._hidden |= unwanted - {outer for name in named for outer in name.outer()}
         self.above_hidden = {outer for name in self._hidden for outer in name.parent.outer()}
-        self.above_noted = {outer for item in noted for outer in item.name.parent.outer()}
+        self._singled_out = self.above_hidden | {outer for i in noted for outer in i.name.parent.outer()}
 
     def shows(self, name: Name) -> bool:
         if self._hidden and not self._hidden.isdisjoint(name.outer()):
             return False
         return not self.chosen or name in self._above or not self.chosen.isdisjoint(name.outer())
+
+    def singles_out(self, name: Name) -> bool:
+        """Something below it is left out or has a note."""
+        return bool(self._singled_out) and name in self._singled_out
 
     def only_leads_on(self, name: Name) -> bool:
         """It is not chosen itself, but something below it is."""

@@ -124,7 +124,8 @@ class Templates:
 
     def _macros(self, environment: jinja2.Environment, path: str) -> dict[str, Callable[..., str]]:
         def trimmed(macro: Macro) -> Callable[..., str]:
-            return lambda *arguments, **options: self._guarded(macro, *arguments, **options).strip("\n")
+            call = partial(self._guarded, macro) if environment is self._users else macro
+            return lambda *arguments, **options: call(*arguments, **options).strip("\n")
 
         defined = vars(self._guarded(lambda: environment.get_template(path).module))
         return {name: trimmed(each) for name, each in defined.items() if isinstance(each, Macro)}

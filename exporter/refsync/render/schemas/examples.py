@@ -2,9 +2,11 @@
 
 import contextlib
 import io
+import itertools
 import json
 import re
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,8 +20,8 @@ _MENTIONS = {"toml": ("toml", "taplo", "tombi"), "yaml": ("yaml", "yml"), "json"
 _MAX_DEFAULT = 200
 _VALUE = "v" * 100
 """Long enough for the TOML library to write tables in full rather than inline."""
-_PLAIN_KEY = re.compile(r"[A-Za-z][\w-]*")
-_NOT_TEXT_IN_YAML = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d:]+")
+_PLAIN_KEY = re.compile(r"[A-Za-z][\w-]*|<name>")
+_NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d:]+")
 _as_json = json.JSONEncoder(indent=2, ensure_ascii=False).encode
 
 
@@ -47,7 +49,6 @@ class Examples:
 
     def __init__(self, syntax: str, write: Dialect) -> None:
         self._syntax, self._write = syntax, write
-        self._frames: dict[tuple[Step, ...], str] = {}
 
     def given(self, name: Name, shape: Shape) -> list[str]:
         """The schema's examples, else its default."""
@@ -59,14 +60,14 @@ class Examples:
 
     def place(self, name: Name, type_name: str) -> str:
         """No value is invented: the type stands in for one, in a way that the syntax allows."""
-        if self._syntax == "json" and not name.parent:
+        if self._syntax == "json" and not name.steps[1:]:
             return ""  # a key in braces tells nothing
         placeholder = f"<{'value' if type_name == 'any' else type_name}>"
         if self._syntax == "yaml":
             return self._block(name, placeholder, placeholder)
         if self._syntax == "json" or name.steps[0].kind == "item":
-            return self._write.fence(json.dumps(_nested(name, placeholder), ensure_ascii=False), "json")
-        text, _ = dumped(_nested(name, _VALUE), "toml")
+            return self._write.fence(json.dumps(_nested(name.steps, placeholder), ensure_ascii=False), "json")
+        text, _ = dumped(_nested(name.steps, _VALUE), "toml")
         head, _, line = text.rstrip().rpartition("\n")
         if not line.endswith(f'"{_VALUE}"'):  # it is in an inline table
             return self._block(name, placeholder)
@@ -74,18 +75,29 @@ class Examples:
         return self._write.fence(f"{head}\n# {typed}".lstrip(), "toml")
 
     def _block(self, name: Name, value: Any, typed: str = "") -> str:
-        """The YAML library is slow, so a plain key and value go into a frame that siblings share."""
+        """The YAML library is slow, so it is spared the keys and values that need no quotes."""
+        steps = name.steps
+        if self._syntax != "yaml":
+            return self._write.fence(*dumped(_nested(steps, value), self._syntax))
+        plain = list(itertools.takewhile(_is_plain, steps))
         typed = typed or (json.dumps(value) if isinstance(value, int) else "")
-        is_plain = typed and name and name.steps[-1].kind == "key" and _PLAIN_KEY.fullmatch(name.last)
-        if self._syntax != "yaml" or not is_plain or _NOT_TEXT_IN_YAML.fullmatch(name.last):
-            return self._write.fence(*dumped(_nested(name, value), self._syntax))
-        if (parent := name.steps[:-1]) not in self._frames:
-            self._frames[parent] = dumped(_nested(name.parent, {"k": 0}), "yaml")[0].removesuffix("k: 0\n")
-        return self._write.fence(f"{self._frames[parent]}{name.last}: {typed}", "yaml")
+        if typed and plain and len(plain) == len(steps):
+            rest = f"{plain.pop().text}: {typed}"
+        else:
+            plain = plain[:-1]
+            rest = dumped(_nested(steps[len(plain) :], value), "yaml")[0]
+        head = "".join(f"{'  ' * depth}{step.text}:\n" for depth, step in enumerate(plain))
+        return self._write.fence(head + textwrap.indent(rest, "  " * len(plain)), "yaml")
 
 
-def _nested(name: Name, value: Any) -> Any:
-    for step in reversed(name.steps):
+def _is_plain(step: Step) -> bool:
+    return (
+        step.kind != "item" and bool(_PLAIN_KEY.fullmatch(step.text)) and not _NOT_TEXT.fullmatch(step.text)
+    )
+
+
+def _nested(steps: Sequence[Step], value: Any) -> Any:
+    for step in reversed(steps):
         value = [value] if step.kind == "item" else {step.text: value}
     return value
 
@@ -111,7 +123,7 @@ def _yaml_writer() -> Callable[[Any, io.StringIO], Any]:
     class Representer(SafeRepresenter):
         def represent_text(self, text: str) -> Any:
             """Quotes what YAML 1.1 would read as a boolean or a time, and keeps any text on one line."""
-            unsafe = _NOT_TEXT_IN_YAML.fullmatch(text) or not text.isprintable()
+            unsafe = _NOT_TEXT.fullmatch(text) or not text.isprintable()
             return self.represent_scalar("tag:yaml.org,2002:str", text, style='"' if unsafe else None)
 
     Representer.add_representer(str, Representer.represent_text)

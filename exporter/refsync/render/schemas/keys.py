@@ -34,19 +34,21 @@ _FOLDED = {"[]": Topic.EACH_ITEM, "<name>": Topic.EACH_VALUE}
 
 class _Task(NamedTuple):
     item: PageItem
-    name: Name
-    """As the page writes it."""
     definitions: list[Definition]
     kind: str
     """Of the keys below it."""
     examples: Examples | None
-    """Set where `name` leads from the top of a config file."""
+    """Set where its name leads from the top of a config file."""
     depth: int = 0
     opened: frozenset[str] = frozenset()
 
 
 def node_of(shape: Shape) -> Node:
     return shape.parts[0] if shape.parts else not shape.never
+
+
+def _below(parent: PageItem, step: Step) -> str:
+    return str(Name((Step("word", parent.name), step)) if parent.name else step)
 
 
 class KeyWalk:
@@ -63,15 +65,14 @@ class KeyWalk:
         self._queue: list[tuple[bool, int, int, _Task]] = []
         self._order = itertools.count()
         self._unnamed: list[tuple[PageItem, PageItem, Step]] = []
-        self._without_example: list[tuple[PageItem, Name, Examples]] = []
+        self._without_example: list[tuple[PageItem, Examples]] = []
         self._sections: list[PageItem] = []
         self.linked: set[str] = set()
         """The anchors that facts link to."""
         self.found: list[PageItem] = []
 
     def add(self, item: PageItem, node: Node, kind: str, examples: Examples | None = None) -> None:
-        name = Name().word(item.name) if item.name else Name()
-        self._push(_Task(item, name, [Definition(node, [])], kind, examples), late=False)
+        self._push(_Task(item, [Definition(node, [])], kind, examples), late=False)
 
     def finish(self) -> list[PageItem]:
         """Returns the shapes that appear under their own names."""
@@ -86,9 +87,9 @@ class KeyWalk:
         for parent, item, step in reversed(self._unnamed):
             if item.anchor not in self.linked and not self._selection.only_leads_on(parent.path):
                 self._fold(parent, item, step)
-        for item, name, examples in self._without_example:
+        for item, examples in self._without_example:
             if not item.children and not item.deprecated:
-                item.place = examples.place(name, item.type)
+                item.place = examples.place(item.path, item.type)
         return sorted(self._sections, key=lambda item: item.name.lower())
 
     def home(self, name: str) -> PageItem:
@@ -111,10 +112,9 @@ class KeyWalk:
         while (name := self._lone_link(form, task)) and len(task.opened) < _MAX_ALIASES:
             self._homes[name] = item
             form = self._form(task := task._replace(opened=task.opened | {name}))
-        hides = item.path in self._selection.above_hidden
-        if hides or item.path in self._selection.above_noted:  # then its keys are no longer those of others
+        if self._selection.singles_out(item.path):  # then its keys are no longer those of others
             links = {name for _, each in form.tree() for name in each.shape.links} & self._sharing.with_keys
-            for name in () if hides else sorted(links):
+            for name in () if item.path in self._selection.above_hidden else sorted(links):
                 self.home(name)  # which keeps its anchors
             form, late = self._form(task._replace(opened=task.opened | links)), late or bool(links)
         self._describer.describe(item, form, partial(self._key_link, task))
@@ -122,9 +122,14 @@ class KeyWalk:
             item.group = Group(form.shape.keywords[GROUP])
         self._add_members(task, form, late)
         if task.examples:
-            item.examples = task.examples.given(task.name, form.shape)
-            if not item.examples and task.name and task.name.steps[-1].kind == "key" and not form.shape.never:
-                self._without_example.append((item, task.name, task.examples))
+            item.examples = task.examples.given(item.path, form.shape)
+            if (
+                not item.examples
+                and task.depth
+                and item.path.steps[-1].kind == "key"
+                and not form.shape.never
+            ):
+                self._without_example.append((item, task.examples))
         elif form.shape.examples:
             item.facts.append(self._describer.examples(form.shape))
 
@@ -134,10 +139,8 @@ class KeyWalk:
             step, definitions = member.step, member.definitions
             if step.kind == "any" and (maps := maps + 1) > 1:
                 step = Step("any", f"<name{maps}>")
-            name = task.name / step
-            item = PageItem(
-                str(name), task.kind, self._anchor(task, name), str(step), parent.path / member.step
-            )
+            name = _below(parent, step)
+            item = PageItem(name, task.kind, self._anchor(task, name), str(step), parent.path / member.step)
             if task.kind != "shape" and not self._selection.shows(item.path):
                 continue
             item.required, item.position = member.required, member.position
@@ -149,14 +152,14 @@ class KeyWalk:
             self.found.append(item)
             if step.kind != "key":
                 self._unnamed.append((parent, item, step))
-            self._push(_Task(item, name, definitions, task.kind, task.examples, task.depth + 1), late)
+            self._push(_Task(item, definitions, task.kind, task.examples, task.depth + 1), late)
 
-    def _anchor(self, task: _Task, name: Name) -> str:
-        return self._anchors(f"shape {name}" if task.kind == "shape" else str(name))
+    def _anchor(self, task: _Task, name: str) -> str:
+        return self._anchors(f"shape {name}" if task.kind == "shape" else name)
 
     def _key_link(self, task: _Task, key: str) -> str:
         """Empty for a key that is left out."""
-        anchor = self._anchor(task, task.name.key(key))
+        anchor = self._anchor(task, _below(task.item, Step("key", key)))
         shown = task.kind == "shape" or self._selection.shows(task.item.path.key(key))
         return self._write.link(self._write.code(key), f"#{anchor}") if shown else ""
 
