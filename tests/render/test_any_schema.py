@@ -56,12 +56,13 @@ def described(node, numbers, said):
     return result
 
 
-@settings(max_examples=150)
-@given(schemas, st.fixed_dictionaries(dict.fromkeys(SHAPES, schemas)))
-def test_nothing_is_lost_and_no_link_is_dead(render, show_on_github, top, shapes):
+@settings(max_examples=100)
+@given(schemas, st.fixed_dictionaries(dict.fromkeys(SHAPES, schemas)), st.sampled_from(["sections", "table"]))
+def test_nothing_is_lost_and_no_link_is_dead(render, show_on_github, top, shapes, layout):
     uses = {name: {"$ref": f"#/$defs/{name}"} for name in SHAPES}
     said = []
     schema = described({"properties": {"top": top, **uses}, "$defs": shapes}, itertools.count(), said)
-    page = show_on_github(render(schema).text)
+    page = show_on_github(render(schema, layout=layout).text)
     assert [text for text in said if text not in page.text] == []
     page.check_links()
+    show_on_github(render(schema, layout=layout, exclude=["A"]).text).check_links()

@@ -9,7 +9,10 @@ import pytest
 from ruamel.yaml import YAML
 
 from refsync import api
-from refsync.kinds import resolve
+from refsync.kinds import KINDS, Kind, resolve
+from refsync.kinds.common import entry_facts, source_facts
+from refsync.model.items import Item
+from refsync.model.sources import Source
 from refsync.render.options import Options
 from refsync.render.renderer import Renderer
 from refsync.render.templates import LAYOUTS
@@ -169,6 +172,7 @@ def test_notes_give_facts_and_keep_old_anchors(build, show_on_github):
     notes = "server: {formerly: daemon}\nserver.host: {type: hostname, default: here, since: '1.10'}"
     page = build({"output": "a.md"}, notes=notes)["a.md"]
     assert 'Type: hostname · Default: "here" Since: 1.10' in show_on_github(page).under("server.host")
+    assert '"host": "here"' in page
     assert {"config.daemon", "config.daemon.host"} < set(anchors(page))
 
 
@@ -295,6 +299,17 @@ def test_a_command_or_an_option_can_be_selected(only, expected, page_of, show_on
 def test_the_systems_variables_are_left_out_unless_described(page_of):
     entries = [{"name": "APP_PORT"}, {"name": "EDITOR", "description": "Opens notes."}, {"name": "PATH"}]
     assert headings(page_of({"kind": "env", "entries": entries})) == ["APP_PORT", "EDITOR"]
+
+
+def test_a_new_kind_gets_a_page(page_of, monkeypatch, show_on_github):
+    def metrics(name, stored):
+        items = [Item(**entry_facts(e, stored, e["schema"]), role="entry") for e in stored["entries"]]
+        return Source(**source_facts(name, stored, items))
+
+    monkeypatch.setitem(KINDS, "metrics", KINDS["data"]._replace(title="Metrics", resolve=metrics))
+    entries = [{"name": "heat", "description": "Degrees.", "schema": {"type": "number", "minimum": 0}}]
+    page = show_on_github(page_of({"kind": "metrics", "entries": entries}))
+    assert page.under("heat") == "Degrees. Type: number Limits: at least 0"
 
 
 def test_a_copy_of_the_layouts_gives_the_same_pages(render):

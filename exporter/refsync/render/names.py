@@ -37,7 +37,8 @@ class Selection:
         self._hidden = _names(source, options.exclude)
         if not complete:
             named = _names(source, [pattern for pattern in options.only if "*" not in pattern])
-            unwanted = {item.name for item in noted if item.status == "internal"} | set(not_for_users(source))
+            internal = (i for i in noted if i.status == "internal" and i.parent and i.parent.status != "internal")
+            unwanted = {*(item.name for item in internal), *not_for_users(source)}
             self._hidden |= unwanted - {outer for name in named for outer in name.outer()}
         self.above_hidden = {outer for name in self._hidden for outer in name.parent.outer()}
         self._singled_out = self.above_hidden | {outer for i in noted for outer in i.name.parent.outer()}

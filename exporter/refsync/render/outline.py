@@ -51,6 +51,8 @@ class _Builder:
         title = " ".join(source.root.shape.keywords.get("title", "").split()) if source.root.shape else ""
         if title:
             intro.description = f"{intro.description}\n\n".removeprefix(f"{title}\n\n").strip()
+        if not (own or others or intro.type or intro.facts or intro.description):
+            intro.description = "There is nothing to list."
         result = Outline(
             source.kind, title or KINDS[source.kind].title, intro, own, others, self._selection.shows
         )
@@ -67,6 +69,7 @@ class _Builder:
         for item in sorted(items, key=_name_order):  # anchors and the places of shapes rest on this order
             self._place(item, keys)
         intro = self._shown[source.root]
+        examples = None
         if isinstance(source, ConfigSource):
             examples = Examples(syntax_of(source), self._write) if self._options.layout != "table" else None
             keys.add(intro, source.schema, "setting", examples)
@@ -85,6 +88,9 @@ class _Builder:
         for key in keys.found if source.root.notes else ():
             if str(key.path) in source.root.notes and (noted := source.at(key.path)):
                 self._overlay(key, noted)
+        for key in keys.settable:
+            assert examples
+            examples.fill(key)
         return shapes
 
     def _place(self, item: Item, keys: KeyWalk) -> None:

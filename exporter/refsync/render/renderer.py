@@ -73,9 +73,10 @@ class Renderer:
             if path != output:
                 text = macros.page(part.title, self._laid_out(part, options, 2))
             else:
+                body = self._laid_out(part._replace(intro=PageItem()), options, 2)
                 others = {page_address(path, output): each for path, each in parts.items() if path != output}
                 text = macros.page(
-                    title or part.title, macros.index(self._laid_out(part, options, 2), others)
+                    title or part.title, macros.index(part.intro, others, body)
                 )
             return self._write.finish(_LINK_WITHIN.sub(address, text))
 

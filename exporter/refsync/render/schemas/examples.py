@@ -14,7 +14,8 @@ from refsync.kinds.config import ConfigSource
 from refsync.model.names import Name, Step
 from refsync.model.sources import Source
 from refsync.render.dialects.markdown import Dialect
-from refsync.schema.shape import MISSING, Shape
+from refsync.render.items import PageItem
+from refsync.schema.shape import Shape
 
 _MENTIONS = {"toml": ("toml", "taplo", "tombi"), "yaml": ("yaml", "yml"), "json": (".json",)}
 _MAX_DEFAULT = 200
@@ -50,31 +51,32 @@ class Examples:
     def __init__(self, syntax: str, write: Dialect) -> None:
         self._syntax, self._write = syntax, write
 
-    def given(self, name: Name, shape: Shape) -> list[str]:
-        """The schema's examples, else its default."""
-        values = shape.examples
-        if not values and name and name.steps[-1].kind == "key" and not shape.deprecated:
-            worth_showing = shape.default not in (MISSING, None, "", [], {})
-            values = [shape.default] if worth_showing and len(str(shape.default)) < _MAX_DEFAULT else []
-        return [self._block(name, value) for value in values]
+    def fill(self, key: PageItem) -> None:
+        """A key without examples shows its default, else its place."""
+        if key.examples or key.deprecated:
+            return
+        if key.default not in (None, "", [], {}) and len(str(key.default)) < _MAX_DEFAULT:
+            key.examples = [self.block(key.path, key.default)]
+        elif not key.children:
+            key.place = self._place(key.path, key.type)
 
-    def place(self, name: Name, type_name: str) -> str:
+    def _place(self, name: Name, type_name: str) -> str:
         """No value is invented: the type stands in for one, in a way that the syntax allows."""
         if self._syntax == "json" and not name.steps[1:]:
             return ""  # a key in braces tells nothing
         placeholder = f"<{'value' if type_name == 'any' else type_name}>"
         if self._syntax == "yaml":
-            return self._block(name, placeholder, placeholder)
+            return self.block(name, placeholder, placeholder)
         if self._syntax == "json" or name.steps[0].kind == "item":
             return self._write.fence(json.dumps(_nested(name.steps, placeholder), ensure_ascii=False), "json")
         text, _ = dumped(_nested(name.steps, _VALUE), "toml")
         head, _, line = text.rstrip().rpartition("\n")
         if not line.endswith(f'"{_VALUE}"'):  # it is in an inline table
-            return self._block(name, placeholder)
+            return self.block(name, placeholder)
         typed = line.removesuffix(f'"{_VALUE}"') + placeholder
         return self._write.fence(f"{head}\n# {typed}".lstrip(), "toml")
 
-    def _block(self, name: Name, value: Any, typed: str = "") -> str:
+    def block(self, name: Name, value: Any, typed: str = "") -> str:
         """The YAML library is slow, so it is spared the keys and values that need no quotes."""
         steps = name.steps
         if self._syntax != "yaml":

@@ -65,11 +65,12 @@ class KeyWalk:
         self._queue: list[tuple[bool, int, int, _Task]] = []
         self._order = itertools.count()
         self._unnamed: list[tuple[PageItem, PageItem, Step]] = []
-        self._without_example: list[tuple[PageItem, Examples]] = []
         self._sections: list[PageItem] = []
         self.linked: set[str] = set()
         """The anchors that facts link to."""
         self.found: list[PageItem] = []
+        self.settable: list[PageItem] = []
+        """The keys that have a place in a config file."""
 
     def add(self, item: PageItem, node: Node, kind: str, examples: Examples | None = None) -> None:
         self._push(_Task(item, [Definition(node, [])], kind, examples), late=False)
@@ -87,9 +88,6 @@ class KeyWalk:
         for parent, item, step in reversed(self._unnamed):
             if item.anchor not in self.linked and not self._selection.only_leads_on(parent.path):
                 self._fold(parent, item, step)
-        for item, examples in self._without_example:
-            if not item.children and not item.deprecated:
-                item.place = examples.place(item.path, item.type)
         return sorted(self._sections, key=lambda item: item.name.lower())
 
     def home(self, name: str) -> PageItem:
@@ -122,14 +120,9 @@ class KeyWalk:
             item.group = Group(form.shape.keywords[GROUP])
         self._add_members(task, form, late)
         if task.examples:
-            item.examples = task.examples.given(item.path, form.shape)
-            if (
-                not item.examples
-                and task.depth
-                and item.path.steps[-1].kind == "key"
-                and not form.shape.never
-            ):
-                self._without_example.append((item, task.examples))
+            item.examples = [task.examples.block(item.path, value) for value in form.shape.examples]
+            if task.depth and item.path.steps[-1].kind == "key" and not form.shape.never:
+                self.settable.append(item)
         elif form.shape.examples:
             item.facts.append(self._describer.examples(form.shape))
 
