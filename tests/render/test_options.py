@@ -9,7 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from refsync import api
-from refsync.kinds import KINDS, Kind, resolve
+from refsync.kinds import KINDS, resolve
 from refsync.kinds.common import entry_facts, source_facts
 from refsync.model.items import Item
 from refsync.model.sources import Source

@@ -4,8 +4,9 @@ import itertools
 import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
-from refsync.model.names import Name
+from refsync.model.names import Name, Step
 from refsync.model.sources import Source
 from refsync.render.items import PageItem
 from refsync.render.kinds import not_for_users
@@ -32,29 +33,43 @@ class Selection:
     def __init__(self, source: Source, options: Options, complete: bool) -> None:
         self.complete = complete
         self.chosen = _names(source, options.only)
-        self._above = {Name(), *(outer for name in self.chosen for outer in name.parent.outer())}
-        noted = [item for name in source.root.notes if (item := source.find(name))]
-        self._hidden = _names(source, options.exclude)
-        if not complete:
-            named = _names(source, [pattern for pattern in options.only if "*" not in pattern])
-            internal = (i for i in noted if i.status == "internal" and i.parent and i.parent.status != "internal")
-            unwanted = {*(item.name for item in internal), *not_for_users(source)}
-            self._hidden |= unwanted - {outer for name in named for outer in name.outer()}
-        self.above_hidden = {outer for name in self._hidden for outer in name.parent.outer()}
-        self._singled_out = self.above_hidden | {outer for i in noted for outer in i.name.parent.outer()}
+        self.steps_from: dict[Name, set[Step]] = {}
+        """The ways from the top to what is chosen."""
+        for name in (outer for chosen in self.chosen for outer in chosen.outer()):
+            self.steps_from.setdefault(name.parent, set()).add(name.steps[-1])
+        self._excluded = _names(source, options.exclude)
+        self._named = _outer(_names(source, [pattern for pattern in options.only if "*" not in pattern]))
+        self._unwanted, self._above_unwanted, self._above_noted = _from_the_notes(source, complete)
+        self._above_excluded = _outer(name.parent for name in self._excluded)
 
     def shows(self, name: Name) -> bool:
-        if self._hidden and not self._hidden.isdisjoint(name.outer()):
-            return False
-        return not self.chosen or name in self._above or not self.chosen.isdisjoint(name.outer())
+        for outer in name.outer() if self._excluded or self._unwanted else ():
+            if outer in self._excluded or (outer in self._unwanted and outer not in self._named):
+                return False
+        return not self.chosen or name in self.steps_from or not self.chosen.isdisjoint(name.outer())
 
-    def singles_out(self, name: Name) -> bool:
-        """Something below it is left out or has a note."""
-        return bool(self._singled_out) and name in self._singled_out
+    def hides_within(self, name: Name) -> bool:
+        return any(name in above for above in (self._above_excluded, self._above_unwanted) if above)
+
+    def has_notes_within(self, name: Name) -> bool:
+        return bool(self._above_noted) and name in self._above_noted
 
     def only_leads_on(self, name: Name) -> bool:
         """It is not chosen itself, but something below it is."""
-        return bool(self.chosen) and name in self._above and self.chosen.isdisjoint(name.outer())
+        return bool(self.chosen) and name in self.steps_from and self.chosen.isdisjoint(name.outer())
+
+
+@lru_cache(maxsize=16)
+def _from_the_notes(source: Source, complete: bool) -> tuple[set[Name], set[Name], set[Name]]:
+    """The names that are not for users, those above them, and those above any note."""
+    noted = [item for name in source.root.notes if (item := source.find(name))]
+    internal = [i.name for i in noted if i.status == "internal" and i.parent and i.parent.status != i.status]
+    unwanted = set() if complete else {*internal, *not_for_users(source)}
+    return unwanted, _outer(name.parent for name in unwanted), _outer(item.name.parent for item in noted)
+
+
+def _outer(names: Iterable[Name]) -> set[Name]:
+    return {outer for name in names for outer in name.outer()}
 
 
 def _names(source: Source, patterns: Iterable[str]) -> set[Name]:

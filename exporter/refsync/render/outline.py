@@ -1,6 +1,6 @@
 """From a source's items to those of a page. Layouts and the web dataset see only these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refsync.kinds import KINDS
 from refsync.kinds.cli import Command
@@ -63,8 +63,8 @@ class _Builder:
     def _fill(self) -> list[PageItem]:
         """Give each item its facts and keys. Returns the shapes that have no place under a key."""
         source, selection = self._source, self._selection
-        items = list(_declared(source.root))
-        roots = [node_of(item.shape) for item in items if item.shape and selection.shows(item.name)]
+        items = list(self._declared(source.root))
+        roots = tuple(item.shape for item in items if item.shape and selection.shows(item.name))
         keys = KeyWalk(roots, source, self._write, self._anchors, selection)
         for item in sorted(items, key=_name_order):  # anchors and the places of shapes rest on this order
             self._place(item, keys)
@@ -148,7 +148,7 @@ class _Builder:
     def _entries(self, parent: Item, group: Group) -> Iterator[tuple[Item, PageItem]]:
         """Those below an item that have a heading, each before its own. They stay in its group."""
         own = self._shown[parent]
-        below = {self._shown[item]: item for item in _children(parent) if item in self._shown}
+        below = {self._shown[item]: item for item in self._children(parent) if item in self._shown}
         groups = parent.groups if isinstance(parent, Command) else {}
         entries = self._order.arranged((each for each in below if each.kind not in _LISTED), groups)
         own.groups += self._order.parameters(own, [each for each in below if each.kind in _LISTED], groups)
@@ -164,16 +164,18 @@ class _Builder:
         for entry in entries:
             yield from self._entries(below[entry], group if group.title else own.group)
 
+    def _children(self, item: Item) -> Sequence[Item]:
+        """Those that no schema gives. The keys of schemas are left to the walk."""
+        children = item.children[-len(item.declared) :] if item.declared else ()
+        if not self._selection.only_leads_on(item.name):
+            return children
+        steps = self._selection.steps_from[item.name]
+        return [child for child in children if child.name.steps[-1] in steps]
 
-def _children(item: Item) -> tuple[Item, ...]:
-    """Those that no schema gives. The keys of schemas are left to the walk."""
-    return item.children[-len(item.declared) :] if item.declared else ()
-
-
-def _declared(item: Item) -> Iterator[Item]:
-    yield item
-    for child in _children(item):
-        yield from _declared(child)
+    def _declared(self, item: Item) -> Iterator[Item]:
+        yield item
+        for child in self._children(item):
+            yield from self._declared(child)
 
 
 def _is_call(item: Item) -> bool:

@@ -75,9 +75,7 @@ class Renderer:
             else:
                 body = self._laid_out(part._replace(intro=PageItem()), options, 2)
                 others = {page_address(path, output): each for path, each in parts.items() if path != output}
-                text = macros.page(
-                    title or part.title, macros.index(part.intro, others, body)
-                )
+                text = macros.page(title or part.title, macros.index(part.intro, others, body))
             return self._write.finish(_LINK_WITHIN.sub(address, text))
 
         return {path: written(path, part) for path, part in parts.items()}

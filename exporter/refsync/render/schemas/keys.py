@@ -7,8 +7,7 @@ The walk goes in name order whatever the page's order is, so that moving a key m
 
 import heapq
 import itertools
-from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from refsync.model.names import Name, Step
@@ -19,7 +18,7 @@ from refsync.render.names import Anchors, Selection
 from refsync.render.schemas.examples import Examples, has_null
 from refsync.render.schemas.facts import Describer
 from refsync.render.schemas.forms import Definition, Form, merged_form
-from refsync.render.schemas.members import members
+from refsync.render.schemas.members import Member, members, name_order
 from refsync.render.schemas.sharing import Sharing
 from refsync.schema.keywords import ANNOTATIONS, GROUP, KNOWN, Node
 from refsync.schema.shape import Shape
@@ -51,13 +50,24 @@ def _below(parent: PageItem, step: Step) -> str:
     return str(Name((Step("word", parent.name), step)) if parent.name else step)
 
 
+@lru_cache(maxsize=8)
+def _sharing(source: Source, roots: tuple[Shape, ...]) -> Sharing:
+    return Sharing(map(node_of, roots), source.shapes)
+
+
+@lru_cache(maxsize=8)
+def _passed(source: Source, write: Dialect) -> dict[str, dict[Step, list[Member]]]:
+    """The members of each value that a selection of this source has passed through."""
+    return {}
+
+
 class KeyWalk:
     """Fills in the items that `add` is given, and all below them, when `finish` is called."""
 
     def __init__(
-        self, roots: Iterable[Node], source: Source, write: Dialect, anchors: Anchors, selection: Selection
+        self, roots: tuple[Shape, ...], source: Source, write: Dialect, anchors: Anchors, selection: Selection
     ) -> None:
-        self._sharing = Sharing(roots, source.shapes)
+        self._sharing, self._passed = _sharing(source, roots), _passed(source, write)
         self._shapes, self._trusted = source.shapes, source.trusted
         self._write, self._anchors, self._selection = write, anchors, selection
         self._describer = Describer(write, self._refer, has_null(source))
@@ -81,8 +91,7 @@ class KeyWalk:
             late, _, _, task = heapq.heappop(self._queue)
             task.item.trusted = self._trusted
             if task.kind != "shape" and self._selection.only_leads_on(task.item.path):
-                form = merged_form(task.definitions, self._shapes, lambda _: True, self._write)
-                self._add_members(task, form, late=False)
+                self._add_members(task, self._chosen_members(task), late=False)
             else:
                 self._visit(task, late)
         for parent, item, step in reversed(self._unnamed):
@@ -110,15 +119,16 @@ class KeyWalk:
         while (name := self._lone_link(form, task)) and len(task.opened) < _MAX_ALIASES:
             self._homes[name] = item
             form = self._form(task := task._replace(opened=task.opened | {name}))
-        if self._selection.singles_out(item.path):  # then its keys are no longer those of others
+        hides = self._selection.hides_within(item.path)
+        if hides or self._selection.has_notes_within(item.path):  # its keys differ from the shape's
             links = {name for _, each in form.tree() for name in each.shape.links} & self._sharing.with_keys
-            for name in () if item.path in self._selection.above_hidden else sorted(links):
+            for name in () if hides else sorted(links):
                 self.home(name)  # which keeps its anchors
             form, late = self._form(task._replace(opened=task.opened | links)), late or bool(links)
         self._describer.describe(item, form, partial(self._key_link, task))
         if GROUP in form.shape.keywords:
             item.group = Group(form.shape.keywords[GROUP])
-        self._add_members(task, form, late)
+        self._add_members(task, members(form), late)
         if task.examples:
             item.examples = [task.examples.block(item.path, value) for value in form.shape.examples]
             if task.depth and item.path.steps[-1].kind == "key" and not form.shape.never:
@@ -126,9 +136,18 @@ class KeyWalk:
         elif form.shape.examples:
             item.facts.append(self._describer.examples(form.shape))
 
-    def _add_members(self, task: _Task, form: Form, late: bool) -> None:
+    def _chosen_members(self, task: _Task) -> list[Member]:
+        """Those that a selection passes through. A page may make many selections, so they are looked up."""
+        by_step = self._passed.setdefault(task.item.name, {})
+        if not by_step:
+            for member in members(merged_form(task.definitions, self._shapes, lambda _: True, self._write)):
+                by_step.setdefault(member.step, []).append(member)
+        steps = self._selection.steps_from[task.item.path]
+        return sorted((member for step in steps for member in by_step.get(step, ())), key=name_order)
+
+    def _add_members(self, task: _Task, inside: list[Member], late: bool) -> None:
         parent, maps = task.item, 0
-        for member in members(form):
+        for member in inside:
             step, definitions = member.step, member.definitions
             if step.kind == "any" and (maps := maps + 1) > 1:
                 step = Step("any", f"<name{maps}>")

@@ -40,10 +40,10 @@ def members(form: Form) -> list[Member]:
             definitions[0].labels.clear()
         is_required = (step.kind == "key" and step.text in required) or all(use[2] for use in uses)
         gathered.append(Member(step, pattern, definitions, is_required, position))
-    return sorted(gathered, key=_name_order)
+    return sorted(gathered, key=name_order)
 
 
-def _name_order(member: Member) -> tuple[int, bool, int, str, str]:
+def name_order(member: Member) -> tuple[int, bool, int, str, str]:
     (kind, text), pattern = member.step, member.pattern
     index = len(text) + 99 * (text == "[]") if kind == "item" else 0
     return ("key", "item", "any").index(kind), not pattern, index, text.lower(), pattern + text
