@@ -32,7 +32,7 @@ _WORDING = Wording(
 # Words after a value give it a unit or a condition.
 _VALUE = re.compile(
     rf"\s*({LITERAL})(?: by default)?(?:\s*$|[.;](?:\s|$)|\s*[)\]]|\n(?=[A-Z])| [-|\u2013\u2014] "
-    r"|\s*\((?!(?:on|in|if|when|for|unless|linux|mac|win|unix)\w*\b)|, (?:which|meaning|so|i\.e)\b)",
+    r"|\s*\((?!(?:on|in|if|when|for|unless|linux|mac|win|unix)\w*\b)|, (?:which|\w+ing|so|i\.e)\b)",
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*?\bdefaults?(?: value)?(?:\s*[:=]| is| to)\s*", re.IGNORECASE)
@@ -68,7 +68,9 @@ def _is_wrong(written: str, item: Item, *, is_code: bool) -> bool:
         str(word).lower(): each.value for each in item.values or () for word in (each.value, *each.spellings)
     }
     if (word := unquoted(written).lower()) in spellings:
-        return bool(item.defaults) and None not in item.defaults and spellings[word] not in item.defaults
+        return bool(item.defaults) and all(
+            each not in (None, "", "default", spellings[word]) for each in item.defaults
+        )
     known = [each for each in item.defaults if each != [] or item.role == "setting"]
     return bool(known) and all(differs(written, each, is_code=is_code) for each in known)
 

@@ -37,6 +37,8 @@ def differs(written: str, value: Any, *, is_code: bool) -> bool:
         return bool(shown) and number not in shown and not _is_version(text, value)
     if not isinstance(value, str) or not value or _WITH_UNITS.fullmatch(value) or _WITH_UNITS.fullmatch(text):
         return False
+    if value == "default":  # the page may say what that comes to
+        return False
     if value.lower() in _TRUTH and text.lower() in _TRUTH:
         return _TRUTH[value.lower()] != _TRUTH[text.lower()]
     if text == written and (not is_code or " " in text.strip() or text.lower() in _EMPTY):

@@ -1,12 +1,13 @@
 """`missing-entry`: a table or a list has nearly all of a section, and lacks the rest."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from refsync.findings import Finding
 from refsync.kinds.cli import Command
 from refsync.model.items import Item
-from refsync.pages.page import Page
+from refsync.pages.page import Page, Passage
 from refsync.rules.context import Context
 from refsync.rules.known import holder, is_key
 from refsync.rules.problems import Problem
@@ -67,8 +68,22 @@ def _words_nearby(bound: Bound, page: Page, context: Context) -> set[str]:
             )
             first, last = heading.title.line, next(later, last + 1) - 1
             break
-    texts = [
-        each.text for each in (*page.spans, *(h.title for h in page.headings)) if first <= each.line <= last
+    cells = {cell for table in page.tables for cells in table.rows for cell in cells}
+    nearby = page.passages[
+        bisect_left(page.passages, first, key=_line) : bisect_right(page.passages, last, key=_line)
     ]
-    texts += [row.mention.name for row in bound.listing.rows]
+    texts = [span.text for passage in nearby if passage not in cells for span in passage.code.values()]
+    for other in reference(page, context).listings:
+        is_beside = first <= other.listing.line <= last and (
+            other.owner is bound.owner or other.listing.form != "table"
+        )
+        texts += [
+            row.mention.name
+            for row, items in other.items.items()
+            if is_beside or (items and items[0].parent is bound.owner)
+        ]
     return set(re.findall(r"[\w-]+", " ".join(texts)))
+
+
+def _line(passage: Passage) -> int:
+    return passage.line

@@ -1,6 +1,7 @@
 """Passages about what once was, or is yet to be, where a name that does not exist is no mistake."""
 
 import re
+from itertools import zip_longest
 
 from refsync.pages.page import Page
 
@@ -30,6 +31,11 @@ def lines_of_the_past(page: Page) -> set[int]:
     texts = [passage for passage in page.passages if _WORDS.search(passage.text)]
     said = set(texts)
     lines = {line for text in texts for line in range(text.line, text.last_line + 1)}
+    raw = page.text.split("\n")
+    for heading, after in zip_longest(page.headings, page.headings[1:]):  # a note may follow a name's heading
+        line = heading.title.line
+        below = raw[line : min(line + 5, after.title.line - 1 if after else len(raw))]
+        lines.update([line] if _WORDS.search(" ".join(below)) else [])
     for block in page.blocks:
         if block.before in said or _OLD_LEAD.match(block.lead) or _OLD_EXAMPLE.search(block.text):
             lines.update(range(block.line, block.last_line + 1))

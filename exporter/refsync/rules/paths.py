@@ -68,6 +68,9 @@ def _is_own(path: str, span: Span, page: Page, repository: Repository) -> bool:
         folder = posixpath.dirname(folder)
     if folder.startswith(".") and folder.count("/") == 0:  # such as `.acme/`, which users have too
         return False
+    suffix = posixpath.splitext(path)[1]
+    if not any(each.endswith(suffix) and each.startswith(f"{folder}/") for each in repository.paths):
+        return False
     if not _EVERYONES.issuperset(folder.split("/")) and not folder.startswith("."):
         return True
     titles = " ".join(heading.title.text for heading in page.headings_above(span.line))

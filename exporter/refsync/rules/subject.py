@@ -39,7 +39,8 @@ def names_subject(files: list[str], subject: Collection[str]) -> bool:
     """As `app.toml`, `.apprc.json` and `app/config.yaml` do."""
     stems = [re.sub(r"\.?(toml|ya?ml|json[c5]?)$", "", file.lower()) for file in files]
     named = "|".join(map(re.escape, subject))
-    form = rf"(?:.*/)?\.?(?:{named})(?:rc|[./_-](?:config|settings))?"
+    folder = r"(?!(?:.*/)?(?:\.(?!config/)\w+|workflows)/[^/]+$)(?:.*/)?"  # `.circleci/app.yml` is another's
+    form = rf"(?:{folder}|(?:.*/)?(?=\.(?:{named})/))\.?(?:{named})(?:rc|[./_-](?:config|settings))?"
     return bool(subject) and any(re.fullmatch(form, stem) for stem in stems)
 
 

@@ -11,11 +11,11 @@ from refsync.rules.context import Context
 from refsync.rules.examples.key_lines import Path
 from refsync.rules.examples.values import Leniency, accepts, expectation, is_stand_in
 from refsync.rules.names.former import former_name
+from refsync.rules.names.keys import STAND_IN
 from refsync.rules.problems import Problem, unknown_key
 from refsync.spelling import is_compound, misspelt, nearest
 
-# For editors, or made up.
-_NOT_KEYS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<|foo|bar|baz|(?:option|key|setting)[_-]?\d")
+_FOR_EDITORS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<")
 _CONTAINERS: dict[type, str] = {dict: "a mapping", list: "a list"}
 _MAX_SHOWN = 60
 
@@ -53,7 +53,11 @@ class Comparison:
                     self._visit(item, items, (*path, index))
         elif isinstance(value, dict) and not contents.free:
             for key in value:
-                if key in contents.named or not (is_stand_in(key) or _NOT_KEYS.fullmatch(key)):
+                if key in contents.named or not (
+                    is_stand_in(key)
+                    or (STAND_IN.fullmatch(key) and not contents.child(key))
+                    or _FOR_EDITORS.fullmatch(key)
+                ):
                     self._member(value, key, contents, (*path, key))
         return True
 

@@ -40,7 +40,11 @@ def in_env_file(block: Block, context: Context, *, claimed: bool) -> Iterator[Pl
     for match in _LINE.finditer(block.text):
         if name := match["name"]:
             value = (match["double"] or "").replace('\\"', '"') or match["single"] or match["bare"] or ""
-            wrong = former_name(name, context) or (VARIABLE.fullmatch(name) and wrong_variable(name, context))
+            wrong = (
+                wrong_variable(name, block, context)
+                if VARIABLE.fullmatch(name)
+                else former_name(name, context)
+            )
             yield from (
                 (p, *match.span("name")) for p in ([wrong] if wrong else _wrong_value(name, value, context))
             )

@@ -85,14 +85,29 @@ def unknown_bare_flags(passage: Passage, page: Page, context: Context) -> Iterat
             continue
         command = _command_above(span, passage, page, context)
         words = {each[2:]: each for each in (options(command) if command else known) if each.startswith("--")}
-        alike = words.get(nearest(flag[2:], words, 0.75) or "")
-        is_own = command or is_beside or (alike and is_compound(flag[2:]) and not flag.startswith("--no-"))
+        alike = misspelt(flag[2:], words) or next(
+            (each for each in words if _has_its_words(flag[2:], each)), ""
+        )
+        is_own = command or is_beside or (alike and is_compound(flag[2:])) or _names_subject(passage, context)
         is_passed_on = command and command.passthrough and not command.lenient
         if is_own and not (
             is_passed_on or _may_be_anothers(flag, passage, page, context) or _is_in_code(flag, context)
         ):
             what = f"an option of `{command.name}`" if command else "an option of any command"
-            yield unknown(flag, what, alike), Mention(flag, span, 0)
+            yield (
+                unknown(flag, what, words.get(alike or nearest(flag[2:], words, 0.7) or "")),
+                Mention(flag, span, 0),
+            )
+
+
+def _has_its_words(flag: str, known: str) -> bool:
+    """In another order, or all but one of three or more."""
+    words, others = flag.removeprefix("no-").split("-"), known.split("-")
+    return len(words) == len(others) and len(set(words) - set(others)) <= (len(words) > 2) and words != others
+
+
+def _names_subject(passage: Passage, context: Context) -> bool:
+    return not context.now.programs.keys().isdisjoint(re.findall(r"[\w-]+", passage.with_code.text.lower()))
 
 
 def _command_above(span: Span, passage: Passage, page: Page, context: Context) -> Command | None:

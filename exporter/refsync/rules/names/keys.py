@@ -21,7 +21,10 @@ _ENDINGS = frozenset(
     ai app cloud co com dev edu gov info internal io net org
     """.split()  # noqa: SIM905
 )
-STAND_IN = re.compile(r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|\ufffc|\u2026", re.IGNORECASE)
+STAND_IN = re.compile(
+    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|(option|key|setting)[_-]?\d|\ufffc|\u2026",
+    re.IGNORECASE,
+)
 _OF_LISTS = ("length", "len", "size", "count", "append", "extend", "push", "join", "map", "includes")
 # Their manual pages and plug-ins are named like `git-log`, which is no slip for a tool `git_log`.
 _HYPHENATING = ("git-", "docker-", "npm-", "cargo-", "kubectl-")
@@ -37,7 +40,12 @@ def wrong_key(name: str, known: Known, objects: Collection[str], *, is_key: bool
     `is_key` says that it stands where only a key can: before `=`, or after `tool.NAME`.
     """
     path = Name.parse(name).keys
-    if len(path) < 2 or name in known.words or (is_file_or_host(name) and not is_key):
+    if (
+        len(path) < 2
+        or re.search("[/:]", name)
+        or name in known.words
+        or (is_file_or_host(name) and not is_key)
+    ):
         return None
     lookups = list(known.lookups(path))
     if not lookups or any(not lookup.rest for lookup in lookups):

@@ -65,7 +65,10 @@ def _unknown_row(
 
 
 def _is_another_thing(name: str, owner: Item, context: Context) -> bool:
-    """As a value, a file, or a key from further up or down is."""
+    """As a value, a file, a key from further up or down, or a flag or a variable in a key's dress is."""
+    spellings = [f"--{name}", *(prefix + name.upper().replace("-", "_") for prefix in context.now.prefixes)]
+    if any(each in context.now.flags or context.repository.holds(each) for each in spellings):
+        return True
     if "." in name:
         return bool(context.now.ending_in(Name.parse(name).keys)) or (
             is_file_or_host(name) and not owner.child(name.partition(".")[0])

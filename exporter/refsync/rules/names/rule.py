@@ -170,16 +170,9 @@ def _called(name: str, context: Context) -> Problem | None:
 def _variables(code: Text, context: Context) -> Iterator[Finding]:
     is_program, text = isinstance(code, Block) and code.language not in _NOT_PROGRAMS, code.text
     for match in VARIABLE.finditer(text):
-        name = match[0]
         if is_program and not text.endswith(('"', "'", "env."), 0, match.start()):
             continue  # a name in capitals is a constant there, unless it is in quotes
-        problem = former_name(name, context)
-        if not problem and (problem := wrong_variable(name, context)):
-            is_scripts_own = re.search(rf"(?<!export )\b{name}=", text) and re.search(
-                rf"\$\{{?{name}\b", text
-            )
-            problem = None if is_scripts_own else problem
-        if problem:
+        if problem := wrong_variable(match[0], code, context):
             yield problem.at(RULE, code, *match.span())
 
 

@@ -1,41 +1,77 @@
 """Environment variables that have the subject's prefix."""
 
 import re
+from functools import lru_cache
+from itertools import islice
 
 from refsync.kinds.env import EnvSource
 from refsync.model.items import Item
+from refsync.pages.page import Block
+from refsync.pages.text import Text
 from refsync.rules.context import Context
+from refsync.rules.names.former import former_name
 from refsync.rules.problems import Problem, unknown
 from refsync.spelling import misspelt, nearest
 
 # Not a part of a file name or of a family such as APP_* and APP_<KEY>, and not a member, as of `secrets`.
 VARIABLE = re.compile(
-    r"(?:(?<![\w./\\-])|(?<=env[.:]))(?<![>}*]_)(?<!<)[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*<{\[(\ufffc\u2026/-]|\.[\w.])"
+    r"(?:(?<![\w./\\-])|(?<=env[.:]))(?<![>}*]_)(?<!<)[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++"
+    r"(?![\w*<{\[(\ufffc\u2026/-]|\.[\w.])"
 )
 _STAND_IN = re.compile(
     r"(?:^|_)(?:FOO|BAR|BAZ|XX+|XYZ|MY|YOUR|SOME|EXAMPLE)(?:_|$)|^(?:X|VAR|VARIABLE|SETTING|OPTION)(?:_NAME)?$"
 )
+# Their variables come from the platform, though a program for it has the same prefix.
+_PLATFORMS = (
+    "GITHUB_",
+    "GITLAB_",
+    "CI_",
+    "AWS_",
+    "AZURE_",
+    "GOOGLE_",
+    "DOCKER_",
+    "GIT_",
+    "NODE_",
+    "OTEL_",
+    "XDG_",
+)
+_MANY = 4
 
 
-def wrong_variable(name: str, context: Context) -> Problem | None:
-    variables = context.now.variables
-    prefix = max((each for each in context.now.prefixes if name.startswith(each)), key=len, default=None)
-    if prefix is None or name in variables or _STAND_IN.search(name.removeprefix(prefix).lstrip("_")):
-        return None
-    if not prefix.endswith("_") and not name.startswith(prefix + "_") and not misspelt(name, variables):
-        return None
-    if any(name.startswith(known + "_") and _holds_keys(item) for known, item in variables.items()):
-        return None
-    tails = {each.removeprefix(prefix): each for each in variables if each.startswith(prefix)}
+def wrong_variable(name: str, code: Text, context: Context) -> Problem | None:
+    """`code` is where the name stands."""
+    if problem := former_name(name, context):
+        return problem
+    prefix = _prefix_of_unknown(name, context)
+    if not prefix or (re.search(rf"(?<!export )\b{name}=", code.text) and _is_expanded(name, code.text)):
+        return None  # a script's own
+    tails = {each.removeprefix(prefix): each for each in context.now.variables if each.startswith(prefix)}
     tail = name.removeprefix(prefix)
-    if sum(each.startswith(tail + "_") for each in tails) > 1:  # it names a group of variables
-        return None
-    sources = context.model.of(EnvSource)
-    if any(name in source.sets for source in sources) or _is_in_code(name, prefix, context):
+    if not misspelt(tail, tails) and (
+        _may_be_built(name, prefix, context) or _may_be_anothers(name, code, context)
+    ):
         return None
     instead = tails.get(nearest(tail, tails, 0.7) or "")
     problem = unknown(name, "a known variable", instead)
     return problem if instead else problem._replace(remedy="Correct it, or declare it in the source's notes.")
+
+
+@lru_cache(maxsize=4096)
+def _prefix_of_unknown(name: str, context: Context) -> str | None:
+    """The prefix of a name that has one of the subject's, but that neither a source nor the code holds."""
+    variables = context.now.variables
+    prefix = max((each for each in context.now.prefixes if name.startswith(each)), key=len, default=None)
+    # With `_FILE`, a container reads the value from a secret.
+    if prefix is None or name in variables or name.removesuffix("_FILE") in variables:
+        return None
+    if not prefix.endswith("_") and not name.startswith(prefix + "_") and not misspelt(name, variables):
+        return None
+    is_member = any(name.startswith(known + "_") and _holds_keys(item) for known, item in variables.items())
+    is_group = sum(known.startswith(name + "_") for known in variables) > 1
+    is_set = any(name in source.sets for source in context.model.of(EnvSource))
+    if is_member or is_group or is_set or _STAND_IN.search(name.removeprefix(prefix).lstrip("_")):
+        return None
+    return None if context.repository.holds(name) else prefix
 
 
 def _holds_keys(variable: Item) -> bool:
@@ -45,19 +81,37 @@ def _holds_keys(variable: Item) -> bool:
     )
 
 
-def _is_in_code(name: str, prefix: str, context: Context) -> bool:
-    """Whether the code holds the name, or a start of it that is longer than the prefix."""
-    repository, computed = (
-        context.repository,
-        [r.expression for s in context.model.of(EnvSource) for r in s.computed],
-    )
-    if repository.holds(name):
-        return True
-    if misspelt(name, context.now.variables):
-        return False
+def _may_be_built(name: str, prefix: str, context: Context) -> bool:
+    """Whether the code holds a longer start of the name, or the prefix alone and every word after it."""
+    repository = context.repository
+    computed = " ".join(read.expression for source in context.model.of(EnvSource) for read in source.computed)
     starts = [name[: end.end()] for end in re.finditer("_", name) if end.start() > len(prefix)]
-    if any(re.search(rf"{start}(?!\w)", each) for start in starts for each in computed):
+    if any(repository.holds(start) or re.search(rf"{start}(?!\w)", computed) for start in starts):
         return True
-    # Some programs put the prefix before a setting's name, or before a word in their code.
-    tail = name.removeprefix(prefix).lstrip("_")
-    return any(map(repository.holds, starts)) or repository.holds(f'"{tail}"')
+    stem, tail = prefix.rstrip("_"), name.removeprefix(prefix).lstrip("_")
+    is_joined = repository.count(stem, rf"""["'`]{stem}(?:_+["'`{{$%]|["'`])""") or repository.holds(
+        "AutomaticEnv"
+    )
+    words = (
+        repository.count(word, rf"(?<![a-z]){word}(?![a-z])") for word in tail.lower().split("_") if word
+    )
+    return bool(is_joined) and (repository.holds(tail) or all(words))
+
+
+def _may_be_anothers(name: str, code: Text, context: Context) -> bool:
+    """As the reader's own variable is, an installer's, or one of many that a sister program reads."""
+    page = code.file.text
+    if name.startswith(_PLATFORMS) or re.search(
+        rf"\| *(?:\S+=\S* +)*{name}=|(?:=|\w\"?: )[ \"']*(?:\$\W?)?{name}\b(?!=)", page
+    ):
+        return True
+    if isinstance(code, Block) and _is_expanded(name, code.text):
+        return True
+    names = set(VARIABLE.findall(code.text))
+    return (
+        len(list(islice(filter(None, (_prefix_of_unknown(each, context) for each in names)), _MANY))) == _MANY
+    )
+
+
+def _is_expanded(name: str, text: str) -> bool:
+    return re.search(rf"\$[{{(]?{name}\b", text) is not None

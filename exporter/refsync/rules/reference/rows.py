@@ -12,10 +12,11 @@ from refsync.pages.text import Text
 
 _KEY = r"[^\W\d][\w-]*+(?:\[\]|\.(?:[\w-]++|<[\w -]+>|\{\w+\}|\*))*+"
 _NAME = re.compile(
-    rf"(?:-\w(?: \S+)?(?:,| /| \|)? *(?=--))?\[{{0,2}}(--?[A-Za-z][\w-]*|{_KEY})(?=$|[\]\s=:,?(\[*])"
+    rf"(?:-\w(?: \S+)?(?:,| /| \|)? *(?=--))?\[{{0,2}}(--?[A-Za-z][\w-]*|{_KEY})(?<!-)(?=$|[\]\s=:,?(\[*])"
 )
 # Outside code, a name stands alone or before a mark, and is no capitalised word.
 _PLAIN = re.compile(r"\s*(?![A-Z][a-z]*\b)[\w.-]+\??(?:\s*$|\s*[:(=\u2013\u2014]| -|(?<=-\w), -| [<A-Z]{3})")
+_NAME_LINE = re.compile(rf"(?:name|key|flag|option|(?:env\w* )?var\w*|env):\s*{OPAQUE}\s*", re.IGNORECASE)
 _LABELS = frozenset({"default", "type", "required", "description", "example", "values", "options", "choices"})
 _NAME_COLUMN = re.compile(
     r"option|key|name|setting|param|variable|flag|field|propert|argument|config|tool", re.I
@@ -76,7 +77,7 @@ def _row(first: Passage, passages: dict[Passage, str]) -> Row | None:
         mention = next((m for m in mentions if is_short_flag and m and m.name.startswith("--")), mentions[0])
         return mention and Row(mention, True, passages)
     mention = mention_in(first) if _PLAIN.match(first.text) else None
-    return Row(mention, False, passages) if mention and mention.name not in _LABELS else None
+    return mention and Row(mention, False, passages)
 
 
 def _table(table: Table) -> Listing:
@@ -86,6 +87,8 @@ def _table(table: Table) -> Listing:
     rows = [
         _row(cells[column], dict(zip(cells, labels, strict=False))) for cells in table.rows if cells[column:]
     ]
+    if len(header) <= 2 and all(row is None or row.mention.name in _LABELS for row in rows):
+        rows = []  # it gives the facts of one name
     return Listing("table", list(filter(None, rows)), table.before, " | ".join(header[column:]))
 
 
@@ -93,7 +96,11 @@ def _list(items: ItemList) -> Listing:
     rows = []
     for item in items.items:
         own = [*item.terms, *item.passages]
-        if own and (row := _row(own[0], dict.fromkeys(own, ""))):
+        if (
+            own
+            and (row := _row(own[0], dict.fromkeys(own, "")))
+            and (row.in_code or row.mention.name not in _LABELS)
+        ):
             row.passages.update(each for inner in item.lists for each in _labelled(inner))
             rows.append(row)
     return Listing("list", rows, items.before)
@@ -111,9 +118,11 @@ def _headings(page: Page) -> Iterator[Listing]:
     below: dict[Passage | None, list[Row]] = {}
     labels: dict[Passage, str] | None = None
     for heading, following in zip_longest(page.headings, page.headings[1:]):
-        if row := _row(heading.title, {}):
+        section = [heading.title, *passages_under(heading, following, page)]
+        named = next((each for each in section[1:3] if _NAME_LINE.fullmatch(each.text)), None)
+        mention = mention_in(*named.code.values()) if named and not heading.title.code else None
+        if row := Row(mention, True) if mention else _row(heading.title, {}):
             labels = _labels(page) if labels is None else labels
-            section = [heading.title, *passages_under(heading, following, page)]
             row.passages.update((passage, labels.get(passage, "")) for passage in section)
             above = page.headings_above(heading.title.line)[:-1]
             below.setdefault(above[-1].title if above else None, []).append(row)

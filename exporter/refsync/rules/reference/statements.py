@@ -22,6 +22,7 @@ _FAR = 600
 """How many characters back the subject of a phrase is looked for."""
 _CODE = re.compile(f"`({OPAQUE}+)`")
 _OPENING = re.compile(r"(?:^|[.!?]\s+)(?:(?:The|Set|Use|Pass) )?$")
+_ASIDE = re.compile(r"(?: \w+)?\s*\(")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s+|\n(?=[A-Z][\w ]{2,15}:)")
 _CONDITION = re.compile(
     r"\b(?:if|when|unless|otherwise|except|while|with|on|in|for|under)\b[^:()]*,[^,:()]*$", re.I
@@ -106,4 +107,4 @@ def _subject(phrase: re.Match[str], passage: Passage, bound: Reference) -> list[
     opens_sentence = _OPENING.search(text, first, code.start())
     if own and not opens_sentence:
         return own if code.start() < start - len(sentence) else []
-    return items if len(others) == 1 and (opens_sentence or text[code.end() : start].strip() == "(") else []
+    return items if len(others) == 1 and (opens_sentence or _ASIDE.fullmatch(text, code.end(), start)) else []
