@@ -115,5 +115,6 @@ def _is_alike(text: str, value: str) -> bool:
     """As `Level.INFO` and `info`, `./out/` and `out`, or `red bold` and `bold red` are."""
     one, other = (each.lower().rstrip("/").removeprefix("./") for each in (text, value))
     is_tail = any(a.endswith(mark + b) for a, b in ((one, other), (other, one)) for mark in ("/", "::"))
+    is_tail = is_tail or other.startswith((one + ":", one + "@"))  # without its version
     is_member = re.fullmatch(r"[A-Z]\w+\.\w+", text) is not None and one.endswith("." + other)
     return is_tail or is_member or sorted(re.split("[, ]+", one)) == sorted(re.split("[, ]+", other))
