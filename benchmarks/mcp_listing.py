@@ -1,5 +1,6 @@
-"""What `refsync render mcp` adds to a server's own start and listing."""
+"""What `refsync render mcp` adds to a server's own start, listing and exit."""
 
+import contextlib
 import json
 import statistics
 import subprocess
@@ -32,7 +33,7 @@ SERVERS = {
 
 
 def bare_listing(command: list[str], folder: Path) -> float:
-    """Seconds from the server's start to its last list, with the least that a client can do."""
+    """Seconds from the server's start to its exit, with the least that a client can do."""
     start = time.perf_counter()
     pipe = subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as server:
@@ -49,6 +50,9 @@ def bare_listing(command: list[str], folder: Path) -> float:
             server.stdin.flush()
             while "id" in message and json.loads(server.stdout.readline()).get("id") != message["id"]:
                 pass
+        server.stdin.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            server.wait(2)
         seconds = time.perf_counter() - start
         server.kill()
     return seconds

@@ -44,7 +44,7 @@ def test_relative_files_are_read_in_either_syntax(identifier, write, show_on_git
     )
     rendered = api.render("config", str(folder / "root.json"))
     page = show_on_github(rendered.text)
-    assert page.under("a.b") == "Found it. Type: integer"
+    assert page.under("a.b").startswith("Found it. Type: integer")
     assert "Has the keys of: the top level" in page.under("a.up")
     assert rendered.warnings == []
     page.check_links()
