@@ -11,6 +11,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 
+from refsync.kinds.env import is_standard
 from refsync.schema.shape import Shape
 from refsync.validation import FORMATS
 
@@ -102,7 +103,7 @@ import huggingface_hub.constants
     at_run_time = set(ask(python, recorder))
     assert len(literal) > 45 and len(at_run_time) > 25 and len(entries) == 57
     assert literal | at_run_time <= set(entries)
-    assert all(f'"{name}"' in text and name in page for name in entries)
+    assert all(f'"{name}"' in text and (name in page or is_standard(name)) for name in entries)
     assert entries["HUGGING_FACE_HUB_TOKEN"]["alias_of"] == "HF_TOKEN"
     assert entries["HF_HUB_OFFLINE"]["schema"] == {"type": "boolean"}
     assert source["dynamic"] and all(each["key"] in page for each in source["dynamic"])

@@ -136,7 +136,7 @@ def test_a_key_of_a_pydantic_model(model, entry):
     assert entry in model["entries"]
 
 
-def test_no_default_is_secret_or_ambient(model):
+def test_no_default_is_secret_or_from_the_host(model):
     for name in ("key", "day", "here", "host", "salt", "since", "workers"):
         assert "default" not in model["schema"]["properties"][name], name
     assert "default" not in model["shapes"]["Database"]["properties"]["run"]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from refsync.readers.probe.docstrings import split_fields
@@ -53,3 +55,9 @@ def test_a_class_describes_its_fields_and_those_it_inherits(project, decorator, 
     assert schema["description"] == "Settings."
     described = [(name, node["description"]) for name, node in schema["properties"].items()]
     assert described == [("zeta", "Inherited."), ("alpha", "Listed."), ("own", "Its own.")]
+
+
+def test_a_printed_schema_may_hold_a_docstring_too(project):
+    schema = {"description": "Settings.\n\n:ivar a: First.", "properties": {"a": {}}}
+    source = project.write({"s.json": json.dumps(schema)}).read("config", command=["cat", "s.json"]).source
+    assert source["schema"] == {"description": "Settings.", "properties": {"a": {"description": "First."}}}

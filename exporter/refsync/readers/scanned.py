@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from refsync.kinds.env import is_standard
 from refsync.readers.entries import Entry, compact
-from refsync.readers.probe.ambient import sounds_secret, without_password
+from refsync.readers.probe.host import sounds_secret, without_password
 
 TRUE, FALSE = {"1", "true", "yes", "on"}, {"0", "false", "no", "off"}
 

@@ -6,7 +6,8 @@ from typing import Any
 from refsync.documents import load
 from refsync.errors import RefsyncError
 from refsync.readers.entries import dedent
-from refsync.readers.probe.ambient import without_password
+from refsync.readers.probe.docstrings import split_fields
+from refsync.readers.probe.host import without_password
 from refsync.readers.probe.values import drop_secret_default
 from refsync.readers.programs import Programs
 from refsync.readers.spec import SourceSpec, Subject
@@ -36,12 +37,12 @@ def add_generated(bundler: Bundler, document: Any, shown: str) -> Node:
     """Store a schema that was derived from code, whose descriptions may be raw docstrings."""
     node = bundler.add(document, shown)
     _drop_secrets(node, *(bundler.shapes[name] for name in _reached([node], bundler.shapes)))
-    return _dedented(node)
+    return _with_tidy_texts(node)
 
 
 def used_shapes(bundler: Bundler, nodes: Iterable[Node]) -> dict[str, Node]:
     """The shapes of a generated source that these schemas still refer to."""
-    return {name: _dedented(bundler.shapes[name]) for name in sorted(_reached(nodes, bundler.shapes))}
+    return {name: _with_tidy_texts(bundler.shapes[name]) for name in sorted(_reached(nodes, bundler.shapes))}
 
 
 def opened(node: Node, shapes: Mapping[str, Node]) -> Node:
@@ -54,7 +55,19 @@ def opened(node: Node, shapes: Mapping[str, Node]) -> Node:
     clashes = "properties" in node or "required" in node
     if not isinstance(shape, dict) or clashes or name in _reached([shape], shapes):
         return node
-    return _dedented(opened(shape | {key: value for key, value in node.items() if key != "$ref"}, shapes))
+    return _with_tidy_texts(
+        opened(shape | {key: value for key, value in node.items() if key != "$ref"}, shapes)
+    )
+
+
+def move_entries(docstring: str, schema: Node | None) -> str:
+    """The docstring less its entries for keys that nothing else describes. Those keys get them."""
+    keys = schema.get("properties", {}) if isinstance(schema, dict) else {}
+    bare = {name for name, node in keys.items() if isinstance(node, dict) and "description" not in node}
+    rest, described = split_fields(docstring, bare) if bare else (docstring, {})
+    for name, text in described.items():
+        keys[name]["description"] = text
+    return rest
 
 
 def _reached(nodes: Iterable[Node], shapes: Mapping[str, Node]) -> set[str]:
@@ -68,10 +81,10 @@ def _reached(nodes: Iterable[Node], shapes: Mapping[str, Node]) -> set[str]:
     return names
 
 
-def _dedented(node: Node) -> Node:
+def _with_tidy_texts(node: Node) -> Node:
     for inner in walk(node):
         if "description" in inner:
-            inner["description"] = dedent(inner["description"])
+            inner["description"] = move_entries(dedent(inner["description"]), inner)
             if not inner["description"]:
                 del inner["description"]
     return node

@@ -5,8 +5,7 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.readers.entries import Entry, by_name, compact, dedent, stored_entries
-from refsync.readers.probe.docstrings import split_fields
-from refsync.readers.schemas import add_generated, opened, used_shapes
+from refsync.readers.schemas import add_generated, move_entries, opened, used_shapes
 from refsync.readers.spec import Reading
 from refsync.schema.bundle import Bundler
 from refsync.schema.keywords import Node
@@ -82,7 +81,7 @@ def _tool(tool: Descriptor, bundler: Bundler) -> Entry:
     tags.sort(key=str)  # also within `meta`: FastMCP keeps them in a set
     entry, parameters = _named(tool), _schema(tool, "inputSchema", bundler)
     return entry | {
-        "description": _without_arguments(entry["description"], parameters),
+        "description": move_entries(entry["description"], parameters),
         "title": entry["title"] or _text(hints, "title"),
         "deprecated": tool.get("deprecated") is True,
         "annotations": {key: hints[key] for key in sorted(hints) if key != "title"},
@@ -91,16 +90,6 @@ def _tool(tool: Descriptor, bundler: Bundler) -> Entry:
         "input": parameters,
         "output": _schema(tool, "outputSchema", bundler),
     }
-
-
-def _without_arguments(description: str, schema: Node | None) -> str:
-    """Its `Args:` entries move to the parameters that nothing else describes."""
-    parameters = schema.get("properties", {}) if isinstance(schema, dict) else {}
-    bare = [name for name, node in parameters.items() if isinstance(node, dict) and "description" not in node]
-    rest, described = split_fields(description, bare)
-    for name, text in described.items():
-        parameters[name]["description"] = text
-    return rest
 
 
 def _grouped(tools: list[Entry]) -> list[Entry]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from .ambient import isolate
+from .host import isolate
 from .loading import WARNINGS, Unreadable, explain
 
 _READERS = {

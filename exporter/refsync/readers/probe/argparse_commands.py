@@ -8,8 +8,8 @@ import enum
 import re
 from typing import Any
 
-from .ambient import UNKNOWN
 from .help_text import as_markdown, without_colours, without_rich_tags
+from .host import UNKNOWN
 from .values import shown_default
 
 _TYPE_NAMES = {"int": "integer", "float": "number", "str": "string", "Path": "path", "FileType": "file"}

@@ -6,9 +6,9 @@ import enum
 import sys
 from typing import Any
 
-from .ambient import UNKNOWN
 from .click_types import ValueType, value_type
 from .help_text import as_markdown, without_rich_tags
+from .host import UNKNOWN
 from .loading import WARNINGS, explain
 from .values import shown_default
 

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from .ambient import AMBIENT_CALLS
 from .docstrings import split_fields
+from .host import HOST_CALLS
 
 _LIBRARIES = ("builtins", "typing", "typing_extensions", "enum", "abc", "pydantic", "pydantic_settings")
 
 
 class Declaration(NamedTuple):
     description: str = ""
-    ambient: bool = False
+    depends_on_host: bool = False
     """Its default is computed from the clock, the host or chance."""
 
 
@@ -79,7 +79,7 @@ def host_dependent_records(module: str) -> set[str]:
         elif isinstance(node, ast.Dict):
             entries = list(zip(node.keys, node.values))  # noqa: B905
             pairs += entries + [(v, node) for k, v in entries if getattr(k, "value", "") in ("name", "key")]
-    return {str(k.value) for k, v in pairs if isinstance(k, ast.Constant) and _is_ambient(v, module)}
+    return {str(k.value) for k, v in pairs if isinstance(k, ast.Constant) and _depends_on_host(v, module)}
 
 
 def guarded_imports(module: str, name: str) -> list[str]:
@@ -99,7 +99,7 @@ def declared_in(body: list[ast.stmt], module: str) -> Iterator[tuple[str, Declar
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
             if isinstance(target, ast.Name):
                 text = docstring_after(body, index) or _comment_above(statement, module)
-                yield target.id, Declaration(text, _is_ambient(statement.value, module))
+                yield target.id, Declaration(text, _depends_on_host(statement.value, module))
 
 
 def docstring_after(body: list[ast.stmt], index: int) -> str:
@@ -125,20 +125,20 @@ def _comment_above(statement: ast.stmt, module: str) -> str:
     return "\n".join(reversed(found))
 
 
-def _is_ambient(node: ast.AST | None, module: str, hops: int = 3) -> bool:
+def _depends_on_host(node: ast.AST | None, module: str, hops: int = 3) -> bool:
     if node is None or isinstance(node, ast.Lambda):  # a factory is judged by running it
         return False
     if isinstance(node, ast.Call):
         called = node.func
         name = called.attr if isinstance(called, ast.Attribute) else getattr(called, "id", "")
         # `time(9, 30)` is a time of day, and `time.time()` is the clock.
-        if name in AMBIENT_CALLS and not (name == "time" and (node.args or node.keywords)):
+        if name in HOST_CALLS and not (name == "time" and (node.args or node.keywords)):
             return True
         if isinstance(called, ast.Attribute) and getattr(called.value, "id", "") in ("platform", "random"):
             return True
     if isinstance(node, ast.Name):
-        return hops > 0 and _is_ambient(_constants(module).get(node.id), module, hops - 1)
-    return any(_is_ambient(child, module, hops) for child in ast.iter_child_nodes(node))
+        return hops > 0 and _depends_on_host(_constants(module).get(node.id), module, hops - 1)
+    return any(_depends_on_host(child, module, hops) for child in ast.iter_child_nodes(node))
 
 
 def _lineage(cls: type) -> list[type]:

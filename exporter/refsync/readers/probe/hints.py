@@ -11,8 +11,8 @@ import typing
 from importlib import import_module
 from typing import Any, get_args, get_origin
 
-from .ambient import UNKNOWN
 from .declarations import class_description, declarations, describe_members
+from .host import UNKNOWN
 from .records import fields_of, is_record
 from .values import plain, shown_default
 
@@ -138,7 +138,7 @@ class Schemas:
             written = declared.get(field.name)
             if text := field.description or (written and written.description):
                 inner.setdefault("description", text)
-            default = UNKNOWN if written and written.ambient else field.default
+            default = UNKNOWN if written and written.depends_on_host else field.default
             if default is not UNKNOWN and (default := shown_default(field.name, default)) is not UNKNOWN:
                 inner["default"] = default
         required = [field.name for field in fields if field.required]

@@ -7,7 +7,7 @@ import json
 from functools import cache
 from typing import Any, NamedTuple
 
-from .ambient import UNKNOWN
+from .host import UNKNOWN
 
 Path = tuple[Any, ...]
 """The keys and indexes under which pydantic looks for a field."""

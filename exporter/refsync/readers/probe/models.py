@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from .ambient import UNKNOWN, HostNumber, HostText, made_by
 from .declarations import declarations, describe_members
 from .docstrings import split_fields
+from .host import UNKNOWN, HostNumber, HostText, made_by
 from .records import set_fields
 from .values import drop_secret_default, plain, without_secrets
 
@@ -111,7 +111,7 @@ class _Generator(GenerateJsonSchema):
                 continue
             if name in declared and declared[name].description:
                 node.setdefault("description", declared[name].description)
-            if name in declared and declared[name].ambient:
+            if name in declared and declared[name].depends_on_host:
                 node.pop("default", None)
             reason = getattr(public.get(name), "deprecation_message", None)
             if reason and reason != "deprecated":

@@ -6,8 +6,8 @@ import dataclasses
 import typing
 from typing import Any, NamedTuple, get_args, get_origin
 
-from .ambient import UNKNOWN, made_by
 from .evaluation import hints_of
+from .host import UNKNOWN, made_by
 
 _MARKS = (
     "__dataclass_fields__",

@@ -6,9 +6,9 @@ import inspect
 from collections.abc import Collection, Mapping, Set
 from typing import Any
 
-from .ambient import UNKNOWN
 from .declarations import class_description, declarations, host_dependent_records
 from .hints import Schemas
+from .host import UNKNOWN
 from .loading import Unreadable, importable, kind_of
 from .values import shown_default
 
@@ -61,7 +61,9 @@ def _by_name(registry: Any, target: str) -> dict[str, Any]:
 
 def _default(name: str, record: Any, module: str) -> Any:
     if isinstance(record, type):
-        of_this_host = any(each.ambient for key, each in declarations(record).items() if key in _DEFAULT)
+        of_this_host = any(
+            each.depends_on_host for key, each in declarations(record).items() if key in _DEFAULT
+        )
     else:
         of_this_host = any(name in host_dependent_records(m) for m in (module, type(record).__module__))
     # A registry words a default for its docs where the value itself would mislead.

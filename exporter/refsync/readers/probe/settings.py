@@ -8,8 +8,8 @@ import typing
 from collections.abc import Iterator
 from typing import Any, get_args, get_origin
 
-from .ambient import UNKNOWN, made_by
 from .hints import is_union, unaliased
+from .host import UNKNOWN, made_by
 from .legacy_settings import read_legacy
 from .loading import Unreadable, kind_of, load
 from .lookups import Path, Route, arrives, is_decoded, paths_of, separator_of

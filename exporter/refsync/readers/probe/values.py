@@ -13,7 +13,7 @@ import types
 from collections.abc import Collection, Mapping, Set
 from typing import Any
 
-from .ambient import UNKNOWN, HostNumber, HostText, sounds_secret, without_password
+from .host import UNKNOWN, HostNumber, HostText, sounds_secret, without_password
 from .loading import Unreadable, kind_of, load
 
 _MAX_DEPTH = 150

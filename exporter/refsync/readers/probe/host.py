@@ -14,7 +14,7 @@ from typing import Any
 UNKNOWN: Any = object()
 """In place of a default that cannot be shown."""
 
-AMBIENT_CALLS = frozenset(
+HOST_CALLS = frozenset(
     {"now", "utcnow", "today", "time", "time_ns", "monotonic", "perf_counter", "localtime", "gmtime"}
     | {"getcwd", "cwd", "gethostname", "getfqdn", "uname", "getlogin"}
     | {"getpid", "getuid", "geteuid", "getgid", "getegid"}
@@ -22,7 +22,7 @@ AMBIENT_CALLS = frozenset(
     | {"urandom", "random", "randint", "getrandbits", "token_hex", "token_urlsafe", "token_bytes"}
     | {"uuid1", "uuid4", "uuid7"}
 )
-_AMBIENT_MODULES = ("platform", "random", "secrets", "socket")
+_HOST_MODULES = ("platform", "random", "secrets", "socket")
 _SECRET_NAME = re.compile(
     r"(^|_)(password|passwd|passphrase|secret|(secret|api|private|access)_?key)$"
     r"|(^|_)(?<![be]os_)(?<!pad_)(?<!unk_)(?<!max_)token$",
@@ -104,7 +104,7 @@ def made_by(factory: Callable[[], Any]) -> Any:
             second = factory()
         finally:
             sys.setprofile(None)
-        is_stable = called.isdisjoint(AMBIENT_CALLS) and entered.isdisjoint(_AMBIENT_MODULES)
+        is_stable = called.isdisjoint(HOST_CALLS) and entered.isdisjoint(_HOST_MODULES)
         return first if is_stable and first == second else UNKNOWN
     except Exception:
         return UNKNOWN
