@@ -15,7 +15,6 @@ from refsync.manifest import Manifest
 from refsync.model import dataset
 from refsync.model.sources import Model
 from refsync.plan.disk import drift
-from refsync.plan.filling import unmarked
 from refsync.plan.leftovers import leftovers
 from refsync.plan.outputs import Plan, plan
 from refsync.readers import read_sources, spec_problem
@@ -55,7 +54,7 @@ class Run:
     @cached_property
     def plan(self) -> Plan:
         """The one plan that `build` writes and `check` compares."""
-        return Plan([], []) if self.readings is None else plan(self.manifest, self.model)
+        return Plan([], [], []) if self.readings is None else plan(self.manifest, self.model)
 
     def check(self, since: Model | None = None) -> Checked:
         """What the readers and the rules find."""
@@ -70,7 +69,7 @@ class Run:
         return Checked(
             found + sorted(in_pages, key=lambda each: (each.path, each.line)),
             prose.pages,
-            [*warnings, *unmarked(self.manifest, self.plan.texts), *prose.warnings],
+            [*warnings, *self.plan.warnings, *prose.warnings],
         )
 
     def drift(self) -> Iterator[Finding]:

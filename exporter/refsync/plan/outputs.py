@@ -6,8 +6,6 @@ from refsync.findings import Finding
 from refsync.manifest import Manifest
 from refsync.model import dataset as datasets
 from refsync.model.sources import Model
-from refsync.plan.filling import filled_files
-from refsync.plan.pages import generated, renderer_for
 
 
 class Output(NamedTuple):
@@ -26,6 +24,7 @@ class Plan(NamedTuple):
     outputs: list[Output]
     lost_names: list[Finding]
     """Where templates ask for names that are gone. If there are any, the outputs have gaps."""
+    warnings: list[str]
 
     @property
     def texts(self) -> dict[str, str]:
@@ -33,6 +32,10 @@ class Plan(NamedTuple):
 
 
 def plan(manifest: Manifest, model: Model) -> Plan:
+    # A check of the prose alone plans nothing, and starts without Jinja.
+    from refsync.plan.filling import filled_files, unmarked
+    from refsync.plan.pages import generated, renderer_for
+
     renderer = renderer_for(manifest, model)
     filled = filled_files(manifest, renderer)
     texts = {path: new for path, (_, new) in filled.items()}
@@ -44,4 +47,8 @@ def plan(manifest: Manifest, model: Model) -> Plan:
     for path, text in generated(manifest, model, renderer, texts).items():
         outputs.append(Output(path, text, "dataset" if path == manifest.web_dataset else "page"))
     outputs += [Output(path, new, "regions", old) for path, (old, new) in filled.items()]
-    return Plan(outputs, list(dict.fromkeys(renderer.lost_names)))
+    return Plan(
+        outputs,
+        list(dict.fromkeys(renderer.lost_names)),
+        list(unmarked(manifest, [each.path for each in outputs])),
+    )
