@@ -308,6 +308,8 @@ FULL = "A line that is long enough to have been wrapped by its author"
         ("one of:\na - x\nb - y", False, "one of:\na - x\nb - y"),
         (f"{FULL}\nand ends.", True, f"{FULL}\nand ends."),
         (f"{FULL}\n{FULL}", True, f"```text\n{FULL}\n{FULL}\n```"),
+        ("\n    One of:\n\n      a\n  b", True, "One of:\n\n```text\n    a\nb\n```"),
+        ("STATUS\n======\nIt is 0.", True, "**STATUS**\n\nIt is 0."),
         ("It runs.\nIt stops.", True, "It runs.\n\nIt stops."),
         ("# all\n\n$ a --all", True, "```text\n# all\n\n$ a --all\n```"),
     ],

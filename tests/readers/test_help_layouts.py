@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refsync.readers.entries import compact
-from refsync.readers.help.commands import read_help
 from refsync.readers.help.entries import command_entry
+from refsync.readers.help.text import read_help
 from refsync.readers.help.usage import program_name
 
 COBRA = """
@@ -206,7 +206,7 @@ def option(flags, description, **facts):
 
 
 def read(text):
-    said = read_help(textwrap.dedent(text), ("fire",))
+    said = read_help(text, ("fire",))
     entry = command_entry("kiln", {"words": ("fire",)}, said)
     for key in ("options", "arguments"):
         entry[key] = [compact(each) for each in entry[key]]
@@ -342,7 +342,8 @@ def test_a_layout(text, expected):
     assert {key: entry[key] for key in expected} == expected
     assert not entry["unread"]
     dressed = textwrap.dedent(text).replace("--", "\x1b[1m--\x1b[0m").replace("\n", " \r\n")
-    assert read(dressed) == entry
+    assert read(textwrap.dedent(text).replace("\n", "\r").replace(" ", "\xa0")) == entry
+    assert read(dressed) == entry == read(textwrap.indent(text, " "))
 
 
 def test_a_row_that_is_not_understood_is_no_flag_and_no_command():
@@ -360,6 +361,11 @@ def test_a_row_that_is_not_understood_is_no_flag_and_no_command():
     """)
     assert ([each["flags"] for each in entry["options"]], entry["commands"]) == ([["--fan"]], [])
     assert entry["unread"] == ["--vent was taken out last year", "--all", "../other", "..."]
+
+
+def test_a_layout_that_is_not_known_is_reported():
+    entry = read("Usage: kiln fire\n\n╭─ Options ─╮\n│ --fan  Air │\n╰───────────╯\n")
+    assert (entry["options"], entry["unread"]) == ([], ["--fan"])
 
 
 LINES = sorted({line for text in LAYOUTS for line in textwrap.dedent(text).splitlines()})
@@ -389,3 +395,8 @@ def test_any_text_is_read_and_gives_only_words_that_it_holds(lines):
 )
 def test_the_name_of_a_program(usage, command, name):
     assert program_name([usage] if usage else [], command.split()) == name
+
+
+def test_rows_may_repeat_words_that_are_part_of_the_source_s_command():
+    said = read_help("USAGE\n  $ kiln fire COMMAND\n\nCOMMANDS\n  fire glaze  Add a glaze\n  a b  Not one\n")
+    assert ([each["words"] for each in said.commands], said.unread) == ([("glaze",)], ["a b"])

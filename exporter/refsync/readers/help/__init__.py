@@ -1,5 +1,5 @@
 """Any program's command line, read from its `--help`.
 
-`crawl` runs the program. `commands` reads one help text, which `sections` cuts into parts and rows:
-`usage` reads the usage lines, `parameters` the rows, and `remarks` what a row says in brackets.
+`crawl` runs the program. `text` reads one help text, which `sections` cuts into parts and rows. `usage`,
+`lists`, `parameters` and `remarks` read those, and `entries` makes the dataset's entries of it all.
 """

@@ -7,8 +7,9 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.readers.entries import Entry
-from refsync.readers.help.commands import Help, Words, read_help
 from refsync.readers.help.entries import command_entry, store_inherited_once
+from refsync.readers.help.lists import Help, Words
+from refsync.readers.help.text import read_help
 from refsync.readers.help.usage import program_name
 from refsync.readers.programs import Programs
 from refsync.readers.spec import SourceSpec

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from refsync.readers.entries import Entry
-from refsync.readers.help.commands import Help, Words
+from refsync.readers.help.lists import Help, Words
 from refsync.readers.help.parameters import read_argument
 from refsync.readers.help.usage import after_name, arguments_in, wrapped
 from refsync.readers.probe.help_text import as_markdown
@@ -29,7 +29,7 @@ def command_entry(program: str, row: Entry, said: Help) -> Entry:
         "description": _paragraphs(said.description) or row.get("description"),
         "epilog": _paragraphs(said.epilog),
         "usage": "\n".join(wrapped(name, call) for call in calls if call),
-        "aliases": _aliases(row, said),
+        "aliases": _aliases(name, row, said),
         "deprecated": row.get("deprecated"),
         "group": row.get("group"),
         "groups": said.groups,
@@ -47,10 +47,10 @@ def _paragraphs(parts: list[str]) -> str:
     return "\n\n".join(blocks[1:] if blocks[1:2] == blocks[:1] else blocks)
 
 
-def _aliases(row: Entry, said: Help) -> list[str]:
+def _aliases(name: str, row: Entry, said: Help) -> list[str]:
     """Some programs list whole commands, of which only those with the same parent are another spelling."""
     words, typed = row["words"], [each.split() for each in said.aliases if each]
-    own = [each[-1] for each in typed if len(each) == 1 or tuple(each[1:-1]) == words[:-1]]
+    own = [each[-1] for each in typed if len(each) == 1 or each[1:-1] == name.split()[1:-1]]
     return [each for each in dict.fromkeys([*row.get("aliases", ()), *own]) if words and each != words[-1]]
 
 

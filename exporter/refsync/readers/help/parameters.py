@@ -9,7 +9,7 @@ from refsync.readers.help.usage import placeholder, top_level_words
 
 _FLAG = r"(?:--?(?:\[no-?\])?[A-Za-z0-9](?:[\w.-]*\w)?|-[?.#@])"
 _SPELLING = re.compile(rf"({_FLAG})(\.\.\.)?(?:[ =](\S.*)|(\[=.*\]))?")
-_NEXT_SPELLING = re.compile(r"(?:, *| */ *| *\| *| +)(?=--?[A-Za-z0-9?\[])(?![^\[<{]*[\]>}])|, (?=--\[)")
+_NEXT_SPELLING = re.compile(r"(?:, *| */ *| *\| *| +)(?=--?[A-Za-z0-9?\[])(?![^\[<{]{0,200}[\]>}])")
 _RUNS_ON = re.compile(rf"((?:{_FLAG}, )*{_FLAG}(?: <\S+>)?) ([A-Z][a-z].* .*)")
 _WITH_DEFAULT = re.compile(r"([^=]+)=(.+):")  # as kubectl writes it
 _AGAIN = re.compile(r" \[ -.* \]$")  # urfave/cli repeats an option that can be repeated
@@ -28,8 +28,9 @@ def read_option(row: Row) -> Entry | None:
         head, text = parts[1], f"{text} [default: {parts[2]}]"
     elif not text.partition("\n")[0] and (parts := _RUNS_ON.fullmatch(head)):  # it filled its column
         head, text = parts[1], parts[2] + text
-    spellings = [match for each in _NEXT_SPELLING.split(head) if (match := _SPELLING.fullmatch(each))]
-    if len(spellings) != len(_NEXT_SPELLING.split(head)):
+    pieces = _NEXT_SPELLING.split(head)
+    spellings = [match for each in pieces if (match := _SPELLING.fullmatch(each))]
+    if len(spellings) != len(pieces):
         return None
     value = next((each[3] or each[4] for each in reversed(spellings) if each[3] or each[4]), "")
     words = top_level_words(value)

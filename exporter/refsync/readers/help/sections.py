@@ -46,7 +46,8 @@ class Section(NamedTuple):
 
 def sections(text: str) -> list[Section]:
     found = [Section("", [])]
-    for printed in without_colours(text).splitlines():
+    plain = "\n".join(without_colours(text).replace("\N{NO-BREAK SPACE}", " ").splitlines())
+    for printed in textwrap.dedent(plain).splitlines():
         line = re.sub(r"(?<=\S)\t", "  ", printed).expandtabs().rstrip()
         if usage := _USAGE.fullmatch(line):
             found.append(Section("Usage", [" " * usage.start(2) + usage[2]] if usage[2] else []))

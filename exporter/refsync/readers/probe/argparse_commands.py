@@ -26,7 +26,7 @@ def argparse_commands(parser: Any, name: str, lenient: bool, summary: str = "") 
         if each not in hidden and each not in choosers
     }
     description = _prose(parser.description, parser, name)
-    texts = [summary if summary.rstrip(".").lower() not in description.lower() else "", description]
+    texts = [summary if _letters(summary) not in _letters(description) else "", description]
     takes_the_rest = any(each.nargs == argparse.REMAINDER for each in parser._actions)
     entry: dict[str, Any] = {
         "name": name,
@@ -69,6 +69,10 @@ def argparse_commands(parser: Any, name: str, lenient: bool, summary: str = "") 
     return entries
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"```text|\W", "", text).lower()
+
+
 def _is_hidden(word: str, chooser: Any, helps: dict[str, Any]) -> bool:
     if word in helps or not helps:
         return bool(helps.get(word) == argparse.SUPPRESS)
@@ -83,6 +87,7 @@ def _own_groups(parser: Any) -> list[Any]:
         for group in parser._action_groups
         if group not in (parser._positionals, parser._optionals) and _heading(group)
         if group.description or any(each.help != argparse.SUPPRESS for each in group._group_actions)
+        if group.description or _heading(group).lower() not in ("commands", "subcommands")
     ]
 
 

@@ -44,7 +44,8 @@ def as_markdown(text: str, keeps_lines: bool = False) -> str:
     starts_at_margin = keeps_lines or text.partition("\n")[0].endswith(":")
     is_docstring = re.search(r"\n +\Z", text) or not starts_at_margin
     text = inspect.cleandoc(text) if is_docstring else textwrap.dedent(text)
-    text = re.sub(r"[ \t]+$", "", text, flags=re.MULTILINE).strip("\n")
+    text = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
+    text = re.sub(r"\A +(?=.*\n\n)", "", text)  # a first line by itself is no example
     if "```" in text:  # its author wrote Markdown
         return text.replace("\b\n", "").replace("\b", "")
     text = re.sub(r"^(\S.*)\n(?:={3,}|-{3,})$", r"**\1**\n", text, flags=re.MULTILINE).strip(
@@ -58,8 +59,8 @@ def as_markdown(text: str, keeps_lines: bool = False) -> str:
     return "\n\n".join(blocks)
 
 
-def _split(paragraph: str, keeps_lines: bool) -> list[tuple[bool, str]]:
-    """The parts of a paragraph, each with whether it is code."""
+def _split(paragraph: str, keeps_lines: bool, splits: bool = True) -> list[tuple[bool, str]]:
+    """The parts of a paragraph, each with whether it is code. It `splits` once, where a listing starts."""
     lines = paragraph.split("\n")
     if lines[0].strip() == "\b":  # click's mark for a paragraph that it must not wrap
         return [(True, "\n".join(lines[1:]))]
@@ -67,11 +68,11 @@ def _split(paragraph: str, keeps_lines: bool) -> list[tuple[bool, str]]:
         return [(False, textwrap.dedent(paragraph))]
     if lines[0][:1].isspace():
         return [(True, paragraph)]
-    for count, (line, following) in enumerate(zip(lines, lines[1:]), 1):  # noqa: B905, RUF007
-        is_listing = line.endswith(":") and (keeps_lines or following[0].isspace())
+    for count, following in enumerate(lines[1:] if splits else (), 1):
+        is_listing = lines[count - 1].endswith(":") and (keeps_lines or following[0].isspace())
         if is_listing or (keeps_lines and _BULLET.match(following)):
             before, after = "\n".join(lines[:count]), "\n".join(lines[count:])
-            return [*_split(before, keeps_lines), *_split(after, keeps_lines)]
+            return [part for half in (before, after) for part in _split(half, keeps_lines, splits=False)]
     if not keeps_lines or _is_wrapped_prose(lines):
         return [(False, paragraph)]
     if all(_SENTENCE.fullmatch(line) and not _LAID_OUT.search(line) for line in lines):

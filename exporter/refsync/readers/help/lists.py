@@ -1,4 +1,4 @@
-"""What one help text says: its sections are told apart by their headings and by what their rows hold."""
+"""The lists of a help text. Their headings and their rows tell options, arguments and commands apart."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,21 +7,21 @@ from itertools import groupby
 from refsync.readers.entries import Entry
 from refsync.readers.help.parameters import read_option
 from refsync.readers.help.remarks import read_remarks
-from refsync.readers.help.sections import STARTS_WITH_FLAG, Row, Section, rows, sections
-from refsync.readers.help.usage import top_level_words, usage_lines
+from refsync.readers.help.sections import STARTS_WITH_FLAG, Row, Section, rows
+from refsync.readers.help.usage import top_level_words
 from refsync.readers.probe.help_text import as_markdown
 
 _WORD = re.compile(r"[A-Za-z0-9][\w.:-]*(?<![.:])")
-_OPTIONS = re.compile(r"\b(options?|flags?|switches|(optional|required|named) arguments)\b", re.I)
+OPTIONS = re.compile(r"\b(options?|flags?|switches|(optional|required|named) arguments)\b", re.I)
 _COMMANDS = re.compile(r"commands\b|^(sub)?command$|^topics$", re.I)
 _ARGUMENTS = re.compile(r"(positional )?arguments|args|positionals", re.I)
-_PROSE = re.compile(r"\b(examples?|^description|help topics|^environment( variables)?$|^notes?|exit)\b", re.I)
-_LEFT_OUT = re.compile(r"version|authors?|copyright|learn more|(use|run|see) .*\bhelp\b.* (for|to) .*", re.I)
+_PROSE = re.compile(
+    r"\b(examples?|help topics)\b|^(description|environment( variables)?$|notes?\b|exit (code|status))", re.I
+)
 _UNGROUPED = re.compile(
     r"((available|optional|positional|inherited) )?(options|flags|arguments|(sub)?commands)|topics", re.I
 )
 _GLOBAL = re.compile(r"global|inherited", re.I)
-_BARE_USAGE = re.compile(r"[^\s:]+( [a-z][\w:-]*)*( [\[<].*[\]>.])?")
 
 Words = tuple[str, ...]
 """What is typed between the program and `--help`."""
@@ -51,67 +51,19 @@ class Help:
         return self.usage, self.options, [each["description"] for each in self.commands]
 
 
-def read_help(text: str, words: Words = ()) -> Help:
-    """`words` are those of the command that printed it."""
-    found, parts = Help(), sections(text.lstrip("\n"))
-    if not any(each.heading == "Usage" for each in parts) and _has_bare_usage(parts):
-        parts[1:2] = [Section("Usage", [parts[1].line]), Section("", parts[1].body)]
-    headings = [each.heading.lower() for each in parts]
-    usage_at = headings.index("usage") if "usage" in headings else 0
-    # Above the usage line, what looks like a list is the author's prose. Only kubectl ends with that line.
-    first_list = usage_at if any(_OPTIONS.search(each) for each in headings[usage_at:]) else 0
-    for place, (section, heading) in enumerate(zip(parts, headings, strict=True)):
-        if heading == "usage" and not found.usage:
-            found.usage = usage_lines(section.text)
-        elif heading == "name":
-            found.description.append(section.text.partition(" - ")[2].strip())
-        elif heading == "description":
-            found.description.append(section.text)
-        elif heading == "aliases":
-            found.aliases = [each.strip(" $") for each in re.split(r"[,\n]", section.text.strip())]
-        elif _LEFT_OUT.fullmatch(heading or section.line):
-            continue
-        elif place < first_list or not _read_list(section, words, found):
-            (found.epilog if found.has_lists else found.description).append(_prose(section))
-    return found
-
-
-def _has_bare_usage(parts: list[Section]) -> bool:
-    """yargs starts with the usage line, under no heading."""
-    has_options = any(STARTS_WITH_FLAG.match(line) for each in parts[2:] for line in each.body)
-    return has_options and not any(parts[0].body) and bool(_BARE_USAGE.fullmatch(parts[1].line))
-
-
-def _prose(section: Section) -> str:
-    if section.heading and section.line.isupper():
-        return "\n".join(["", f"{section.heading}:", *section.body])
-    return "\n".join([section.line, *section.body]) if section.line else section.text
-
-
-def _read_list(section: Section, words: Words, found: Help) -> bool:
+def read_list(section: Section, words: Words, found: Help) -> bool:
     """Adds the section's options, commands or arguments, if that is what it holds."""
     heading, table = section.heading, rows(section)
     if not table or _PROSE.search(heading) or (section.line and not heading):
         return False
     group = "" if _UNGROUPED.fullmatch(heading) else heading
-    flagged = [row for row in table if STARTS_WITH_FLAG.match(row.head)]
-    are_described = sum(bool(row.text.strip() and read_option(row)) for row in flagged) * 2 >= len(table)
-    are_arguments = _ARGUMENTS.fullmatch(heading) and any(
-        len(top_level_words(row.head)) == 1 for row in table
-    )
     if start := _argparse_commands(table, found):
         _read_parameters(table[: start - 1], heading, group, found)
         _read_commands(table[start:], words, group, found)
         listed = {word for each in found.commands for word in (each["words"][-1], *each["aliases"])}
-        others = [
-            Row(word, "", 0)
-            for word in re.findall(r"[{,]([^{},]+)", table[start - 1].head)
-            if word not in listed
-        ]
-        _read_commands(others, words, group, found)
-    elif are_arguments or (
-        flagged and (_OPTIONS.search(heading) or (are_described and (found.usage or found.has_lists)))
-    ):
+        choices = re.findall(r"[{,]([^{},]+)", table[start - 1].head)  # one without help has no row
+        _read_commands([Row(word, "", 0) for word in choices if word not in listed], words, group, found)
+    elif _are_parameters(heading, table, found):
         _read_parameters(table, heading, group, found)
     elif _COMMANDS.search(heading) or _is_group_of_commands(heading, table, found):
         _read_commands(table, words, group, found)
@@ -120,13 +72,24 @@ def _read_list(section: Section, words: Words, found: Help) -> bool:
     return True
 
 
+def _are_parameters(heading: str, table: list[Row], found: Help) -> bool:
+    flagged = [row for row in table if STARTS_WITH_FLAG.match(row.head)]
+    if _ARGUMENTS.fullmatch(heading) or OPTIONS.search(heading):
+        return bool(flagged or (_ARGUMENTS.fullmatch(heading) and any(map(_is_one_word, table))))
+    # Under any other heading, most rows must be options with a description.
+    described = [row for row in flagged if row.text.strip() and read_option(row)]
+    return len(described) * 2 >= len(table) and bool(found.usage or found.has_lists)
+
+
+def _is_one_word(row: Row) -> bool:
+    return len(top_level_words(row.head)) == 1
+
+
 def _read_parameters(table: list[Row], heading: str, group: str, found: Help) -> None:
     in_usage = {word for line in found.usage for word in re.findall(r"[\w-]+", line)}
 
     def is_prose(row: Row) -> bool:
-        is_argument = len(top_level_words(row.head)) == 1 and (
-            _ARGUMENTS.fullmatch(heading) or row.head in in_usage
-        )
+        is_argument = _is_one_word(row) and (_ARGUMENTS.fullmatch(heading) or row.head in in_usage)
         return not (is_argument or STARTS_WITH_FLAG.match(row.head))
 
     for prose, run in groupby(table, is_prose):
@@ -149,9 +112,8 @@ def _add_parameter(row: Row, place: Entry, found: Help) -> None:
     elif (option := read_option(row)) is None:
         found.unread.append(row.head)
     elif same := next((each for each in found.options if each["flags"] == option["flags"]), None):
-        same["description"] = max(
-            same["description"], option["description"], key=len
-        )  # oclif says more later
+        # oclif says more in a second list.
+        same["description"] = max(same["description"], option["description"], key=len)
     else:
         found.options.append(option | place)
 
@@ -195,7 +157,7 @@ def _typed(own: Words, above: Words, found: Help, is_default: bool) -> Words | N
         own = own[1:]
         if own == above:
             return above
-    if own[:-1] == above:
+    if own[:-1] == above or any(" ".join(["", *own[:-1], ""]) in line for line in found.usage if own[1:]):
         own = own[-1:]
     if len(own) != 1 or not _WORD.fullmatch(own[0]):
         return None
