@@ -56,10 +56,15 @@ def list_commands(shown: PageItem, command: Command, below: list[PageItem], writ
         shown.facts.append(Fact(topic, text, [point(item) for item in items], write.text(group.title)))
 
 
-def is_lone_help(group: PageItem) -> bool:
-    """Whether a command's options are nothing but the one that every command has."""
-    labels = [each.label for each in group.children if each.kind == "flag"]
-    return len(group.children) == len(labels) == 1 and _is_help(labels[0].split(", "))
+def says_nothing(group: PageItem) -> bool:
+    """Whether a command's list is a lone `--help`, or arguments of which the usage line has said all."""
+
+    def is_bare(item: PageItem) -> bool:
+        said = item.description or item.facts or item.has_default or item.deprecated or item.useful_type
+        return item.kind == "argument" and not said
+
+    is_help = [item.kind == "flag" and _is_help(item.label.split(", ")) for item in group.children] == [True]
+    return not group.group.description and (is_help or all(map(is_bare, group.children)))
 
 
 def _is_help(flags: Sequence[str]) -> bool:

@@ -135,7 +135,12 @@ class Point(NamedTuple):
 
     def cell(self) -> str:
         """All of it, for a table, where a list can only be lines."""
-        lines = "\n".join(self.blocks()).split("\n")
+        point = self
+        if any(
+            fact.bullets for fact in self.facts
+        ):  # a line for each fact, so that only its list has bullets
+            point = Point(self.head, [*self.said, *(f"{f.line}\n{f.bullets}" for f in self.facts)])
+        lines = "\n".join(point.blocks()).split("\n")
         bulleted = (re.sub(r"^( *)- ", lambda m: "&emsp;" * (len(m[1]) // 4) + "• ", line) for line in lines)
         return "<br />".join(filter(None, map(str.strip, bulleted)))
 
@@ -228,7 +233,7 @@ class PageItem:
         if self.kind in ("flag", "argument"):  # all that is typed is a string
             placeholder = squash(self.label.rpartition(" ")[2]).replace("float", "number")
             return "" if self.type == "string" or squash(self.type) == placeholder else self.type
-        has_keys = self.type == "object" and self.children and self.kind == "setting"
+        has_keys = self.type == "object" and self.children and self.kind in ("setting", "shape")
         return "" if has_keys or self.type == "any" else self.type
 
     def short_default(self, write: Dialect) -> str:

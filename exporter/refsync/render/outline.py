@@ -7,7 +7,7 @@ from refsync.kinds.cli import Command
 from refsync.kinds.config import ConfigSource
 from refsync.model.items import Item
 from refsync.model.sources import Source
-from refsync.render.commands import is_lone_help, list_commands
+from refsync.render.commands import list_commands, says_nothing
 from refsync.render.dialects.markdown import Dialect
 from refsync.render.items import Fact, Group, Outline, PageItem, Point, Topic, one_of
 from refsync.render.kinds import Particulars, section_of
@@ -154,10 +154,10 @@ class _Builder:
         own.groups += self._order.parameters(own, [each for each in below if each.kind in _LISTED], groups)
         if isinstance(parent, Command):
             list_commands(own, parent, entries, self._write)
-        if not self._selection.complete and not self._selection.only_leads_on(parent.name):
-            for lone in [each for each in own.groups if is_lone_help(each)]:
-                own.groups.remove(lone)
-                own.other_anchors = [lone.children[0].anchor]
+            if not self._selection.complete and not self._selection.only_leads_on(parent.name):
+                dropped = list(filter(says_nothing, own.groups))
+                own.groups = [each for each in own.groups if each not in dropped]
+                own.other_anchors = [item.anchor for each in dropped for item in each.children]
         if parent.name and (own.groups or own.children or not self._selection.only_leads_on(parent.name)):
             own.group = group if group.title else own.group
             yield parent, own
