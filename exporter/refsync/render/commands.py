@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from refsync.kinds.cli import Command, Parameter
 from refsync.model.names import Name
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, PageItem, Point, Topic
+from refsync.render.facts import Fact, Point, Topic
+from refsync.render.items import PageItem
 
 _HELP = frozenset({"-h", "--help", "-?"})
 _LONG_PLACEHOLDER = 24

@@ -12,7 +12,8 @@ from refsync.model.names import Name
 from refsync.model.sources import Source
 from refsync.render import commands
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, PageItem, Point, Topic
+from refsync.render.facts import Fact, Point, Topic
+from refsync.render.items import PageItem
 from refsync.spelling import squash
 
 _HINTS = {

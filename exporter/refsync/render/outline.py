@@ -9,7 +9,8 @@ from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.render.commands import list_commands, says_nothing
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, Group, Outline, PageItem, Point, Topic, one_of
+from refsync.render.facts import Fact, Point, Topic, one_of
+from refsync.render.items import Group, Outline, PageItem
 from refsync.render.kinds import Particulars, section_of
 from refsync.render.names import Anchors, Selection
 from refsync.render.options import Options
@@ -88,9 +89,9 @@ class _Builder:
         for key in keys.found if source.root.notes else ():
             if str(key.path) in source.root.notes and (noted := source.at(key.path)):
                 self._overlay(key, noted)
-        for key in keys.settable:
-            assert examples
-            examples.fill(key)
+        if examples:  # last, since a note may give a default or a type
+            for key in keys.settable:
+                examples.fill(key)
         return shapes
 
     def _place(self, item: Item, keys: KeyWalk) -> None:

@@ -18,7 +18,8 @@ from refsync import __version__
 from refsync.documents import read_text
 from refsync.errors import RefsyncError
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Outline, listed
+from refsync.render.facts import listed
+from refsync.render.items import Outline
 
 LAYOUTS = Path(__file__).with_name("layouts")
 

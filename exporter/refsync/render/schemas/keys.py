@@ -13,10 +13,11 @@ from typing import NamedTuple
 from refsync.model.names import Name, Step
 from refsync.model.sources import Source
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, Group, PageItem, Topic
+from refsync.render.facts import Fact, Topic
+from refsync.render.items import Group, PageItem
 from refsync.render.names import Anchors, Selection
+from refsync.render.schemas.describer import Describer
 from refsync.render.schemas.examples import Examples, has_null
-from refsync.render.schemas.facts import Describer
 from refsync.render.schemas.forms import Definition, Form, merged_form
 from refsync.render.schemas.members import Member, members, name_order
 from refsync.render.schemas.sharing import Sharing

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from refsync.markdown.descriptions import summary
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.items import Fact, PageItem, Point, Topic, one_of
+from refsync.render.facts import Fact, Point, Topic, one_of
+from refsync.render.items import PageItem
 from refsync.render.schemas.forms import Form
 from refsync.render.schemas.wording import condition, limits, remote
 from refsync.schema.keywords import REMOTE, Node
