@@ -103,3 +103,9 @@ def test_a_block_keeps_what_looks_like_markup_and_knows_the_sentence_before():
     [block] = read_page('In `a.md`:\n\n```md title="a"\n!!! note\n::: tip\n```\n').blocks
     assert (block.text, block.language, block.info) == ("!!! note\n::: tip\n", "md", 'title="a"')
     assert block.lead == "In `a.md`:"
+
+
+@pytest.mark.parametrize("tag", ["code", "pre"])
+def test_a_placeholder_that_looks_like_a_tag_hides_no_words(tag):
+    page = read_page(f"Use <{tag}> here.\n\n# Title {{#anchor}}\n\n<code>a</code>\n")
+    assert " ".join(said(page.passages)).split() == ["Use", "here.", "Title", "`a`"]

@@ -14,6 +14,7 @@ from refsync.plan.mirrors import mirrored
         ),
         ("[a]: ./src/ 'T'\n[^1]: src is here", "[a]: ../src/ 'T'\n[^1]: src is here"),
         ('<img src="docs/a.svg?x=1">', '<img src="a.svg?x=1">'),
+        ('<img srcset="a.png 1x, b.png 2x">', '<img srcset="../a.png 1x, ../b.png 2x">'),
         ("[a](NEWS.md)", "[a](news.md)"),
         ("!!! note\n\n    See [a](docs/a.md).", "!!! note\n\n    See [a](a.md)."),
         ("[a](#top) [b](https://e.test/x) [c](/x) `[d](e)`\n\n```\n[f](g)\n```", None),

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from refsync import api
 from refsync.pages.refill import fill
 
 REGIONS = "regions: [README.md]\n"
@@ -67,6 +68,21 @@ def test_a_region_indented_inside_html_is_shown_as_markdown(margin, indent):
     shown = cmarkgfm.markdown_to_html(once, options=cmarkgfm.Options.CMARK_OPT_UNSAFE)
     assert "<h3>Title</h3>" in shown
     assert "<p>Mine</p>" in shown
+
+
+@pytest.mark.parametrize(
+    ("path", "option", "is_mdx"),
+    [
+        ("a.md", "", True),
+        ("a.md", "dialect=markdown", False),
+        ("README.md", "", False),
+        ("README.mdx", "", True),
+    ],
+)
+def test_a_value_is_written_in_the_dialect_of_its_place(path, option, is_mdx, project):
+    project.write({path: f"Is <!-- refsync: value=\"'https://a.test'\" {option} -->{END}"})
+    api.build(project.set_up(f"dialect: mdx\nregions: [{path}]").root)
+    assert ("<https://a.test>" not in project.read(path)) == is_mdx  # MDX has no such links
 
 
 def test_headings_inside_a_region_do_not_move_the_next_one():

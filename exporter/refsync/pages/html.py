@@ -54,6 +54,7 @@ class Html:
         self._language = ""
         self._open: Counter[str] = Counter()
         self._closed = set(re.findall(r"</([\w.-]+)", text)) - {"p"}
+        """A tag that the page never closes is a placeholder. A paragraph need not be closed."""
 
     def holds(self, indented: str) -> bool:
         """Whether an indented block is the content of an element, not code."""
@@ -79,7 +80,8 @@ class Html:
 
     def end_block(self) -> None:
         if self._element in _CODE:  # never closed, so it was a placeholder such as <code>
-            self._element, self._builder.words, self._builder.held = "", self._builder.held or [], None
+            self._builder.words[:0] = self._builder.held or []
+            self._element, self._builder.held = "", None
         if self._builder.words:
             self._builder.end_passage()
 
@@ -94,7 +96,7 @@ class Html:
         for each in attributes:
             targets = _LINKS[each[1]].finditer(each[3]) if each[1] in _LINKS else ()
             builder.page.links += [source.part(*(each.start(3) + n for n in t.span(1))) for t in targets]
-        if not self._element and opens and name in _CODE | _VERBATIM:
+        if not self._element and opens and name in _CODE | _VERBATIM and tag in self._closed:
             self._element, self._language = name, ""
             builder.held, builder.words = builder.words, [source.piece(match.end(), match.end())]
         if self._element:

@@ -22,6 +22,7 @@ _PARSER = pyromark.Markdown(
     | Options.ENABLE_STRIKETHROUGH
     | Options.ENABLE_TASKLISTS
     | Options.ENABLE_GFM
+    | Options.ENABLE_HEADING_ATTRIBUTES
     | Options.ENABLE_DEFINITION_LIST
 )
 _IN_SENTENCE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link"})
@@ -39,9 +40,11 @@ _STRUCTURE = {
 }
 _INLINE_TARGET = re.compile(r"\]\(" + TARGET)
 _DEFINED_TARGET = re.compile(r"\]:(?:[ \t]*\n[ \t>]*)?" + TARGET)
-_INFO = re.compile(r"\s*(?:\{\s*\.)?([\w.+-]*)(.*)", re.DOTALL)
+_INFO = re.compile(r"\s*(?:\{\s*\.?)?([\w.+-]*)(.*)", re.DOTALL)
 # In Quarto and R Markdown, a language in braces is code to run.
-_DIRECTIVE = re.compile(r"\{(?!(?:bash|julia|python|r|sh|sql)\})([a-z][\w:-]*)\}[ \t]*(.*)")
+_DIRECTIVE = re.compile(
+    r"\{(?!(?:bash|html|js|json|julia|markdown|md|python|r|sh|sql|toml|ya?ml)\})([a-z][\w:-]*)\}[ \t]*(.*)"
+)
 _ROLE = re.compile(r"\{([a-z][\w:+-]*)\}\Z")
 _MAX_NESTING = 8
 

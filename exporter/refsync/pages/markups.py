@@ -1,5 +1,6 @@
 """The table of markups: which reader a page gets."""
 
+import csv
 import re
 from collections.abc import Callable
 from functools import partial
@@ -63,6 +64,8 @@ def read_page(text: str, path: str = "") -> Page:
         _markup(path).read(source, Builder(page))
     except RecursionError:
         raise RefsyncError(f"{path}: the page is nested too deeply to be read") from None
+    except csv.Error as error:
+        raise RefsyncError(f"{path}: a `csv-table` cannot be read: {error}") from None
     return page
 
 

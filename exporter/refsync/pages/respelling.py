@@ -80,7 +80,8 @@ def _from_mdx(source: Text, match: re.Match[str]) -> str | list[Piece]:
         for each in _ATTRIBUTE.finditer(source.text, *match.span("attributes")):
             pieces += [(" ", source, each.start()), on_one_line(*each.span())] if each[1] else []
         return [*pieces, (">", source, match.end() - 1)]
-    return "" if match["module"] else OPAQUE if match["expression"] else match[0]
+    is_anchor = match[0].startswith("{#")
+    return "" if match["module"] else OPAQUE if match["expression"] and not is_anchor else match[0]
 
 
 def _dedented(source: Text) -> Text:

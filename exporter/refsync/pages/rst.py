@@ -12,12 +12,14 @@ from refsync.pages.builder import Builder
 from refsync.pages.page import OPAQUE, Comment
 from refsync.pages.text import Piece, Text
 
-_DIRECTIVE = re.compile(r"(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?:[ ]+|$)(.*)\n?", re.MULTILINE)
+_DIRECTIVE = re.compile(
+    r"(?:\|[^|]+\| +)?([\w:.+-]+?) ?::(?: +|$)(.*(?:\n(?!:[\w-]+:(?: |$)).+)*)\n?", re.MULTILINE
+)
 # With its last character changed, docutils takes a directive for a comment, and so runs none.
 _DIRECTIVE_START = re.compile(r"\.\. +[\w:.+-]+? ?::(?= |$)|^ *\.\. +\|", re.MULTILINE)
 _TAB = re.compile(r"(?<![^\t\n])[^\t\n]*\t")
 _BORDER = re.compile(r"[-+= ]{4,}")
-_RULING = re.compile(r"^[ |]+|\||[-+=~^*#]{3,}", re.MULTILINE)
+_RULING = re.compile(r"^[ |]+|\||([^\w\s])\1{2,}|(?<=[-=])\+|\+(?=[-=])", re.MULTILINE)
 _STRUCTURE = {
     **dict.fromkeys(
         ("bullet_list", "enumerated_list", "definition_list", "field_list", "option_list"), "list"
@@ -31,16 +33,15 @@ _STRUCTURE = {
     "entry": "cell",
 }
 _SEARCHED_LINES = 100
-_MAX_NESTING = 12
 
 
-def read(source: Text, builder: Builder, nesting: int = 0) -> None:
+def read(source: Text, builder: Builder) -> None:
     def spaces(match: re.Match[str]) -> list[Piece]:
         tab = match.end() - 1
         return [source.piece(match.start(), tab), *[(" ", source, tab)] * (8 - (tab - match.start()) % 8)]
 
-    if source.text.strip() and nesting < _MAX_NESTING:
-        _Reader(source.sub(_TAB, spaces) if "\t" in source.text else source, builder, nesting).read()
+    if source.text.strip():
+        _Reader(source.sub(_TAB, spaces) if "\t" in source.text else source, builder).read()
 
 
 @cache
@@ -59,8 +60,8 @@ def _parser() -> Parser:
 
 
 class _Reader:
-    def __init__(self, source: Text, builder: Builder, nesting: int) -> None:
-        self._source, self._builder, self._nesting = source, builder, nesting
+    def __init__(self, source: Text, builder: Builder) -> None:
+        self._source, self._builder = source, builder
         self._text = _DIRECTIVE_START.sub(lambda match: match[0][:-1] + "!", source.text)
         self._unread = [list(line.span()) for line in re.finditer(r"(?m)^.*", self._text)]
         """What is left of each line. The cells of a table share lines."""
@@ -82,7 +83,8 @@ class _Reader:
             builder.open(kind, self._source, self._peek(node), mark)
         if name == "system_message":  # a table or a title that is malformed still has words
             for typed in node.children[1:] if node["level"] > 2 else ():
-                self._nested(self._take(typed.astext()).sub(_RULING, lambda _: ""))
+                if _RULING.search(typed.astext()):
+                    self._nested(self._take(typed.astext()).sub(_RULING, lambda _: ""))
         elif name == "comment":
             self._comment(self._take(node.rawsource))
         elif name in ("literal_block", "doctest_block"):
@@ -119,9 +121,9 @@ class _Reader:
         )
 
     def _nested(self, text: Text) -> None:
-        read(text, self._builder, self._nesting + 1)
+        read(text, self._builder)
 
-    def _inline(self, parent: Any, typed: Text, position: int) -> int:
+    def _inline(self, parent: Any, typed: Text, position: int) -> None:
         builder = self._builder
         for node in parent.children:
             if isinstance(node, nodes.Text):
@@ -141,7 +143,6 @@ class _Reader:
             else:
                 self._inline(node, typed, start)
             position = start + len(node.rawsource)
-        return position
 
     def _take(self, typed: str) -> Text:
         """These lines as they stand in the source, after all that was taken before."""

@@ -12,6 +12,7 @@ Read = Callable[[Text], None]
 """Reads a text in the markup of the page."""
 
 _OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*(?:\n[ \t]+[^:\s].*)*))?(?:\n|\Z)")
+_YAML_OPTIONS = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 _CODE = frozenset({"code", "code-block", "code-cell", "code-tab", "sourcecode", "prompt", "parsed-literal"})
 _PYTHON = frozenset({"doctest", "ipython", "testcleanup", "testcode", "testsetup"})
 _DEFINING = frozenset({"cmdoption", "confval", "describe", "envvar", "option"})
@@ -49,6 +50,7 @@ def role(builder: Builder, name: str, content: Text) -> None:
 def directive(builder: Builder, name: str, argument: Text, body: Text, read: Read) -> None:
     """A directive that is not known holds prose."""
     name, options, position = name.lower().rpartition(":")[2], {}, 0
+    body = body.part(yaml.end()) if (yaml := _YAML_OPTIONS.match(body.text)) and name not in _CODE else body
     while option := _OPTION.match(body.text, position):
         options[option[1]], position = body.part(*option.span(2 if option[2] else 1)), option.end()
     body = body.part(position)
@@ -73,8 +75,9 @@ def _definition(
     builder: Builder, kind: str, names: Text, options: dict[str, Text], body: Text, read: Read
 ) -> None:
     builder.open_definitions(names)
-    builder.open("term", names, 0)
-    builder.code([names.piece()], kind)
+    for name in re.finditer(r"\S.*", names.text):
+        builder.open("term", names, name.start())
+        builder.code([names.piece(*name.span())], kind)
     builder.open("definition", names, 0)
     if facts := {key: options[key] for key in ("type", "default") if key in options}:
         builder.open("list", names, 0)
