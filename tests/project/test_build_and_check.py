@@ -81,6 +81,7 @@ def test_copies_in_ignored_folders_and_other_projects_are_not_left_over(built):
     built.write(
         {".gitignore": "out/\n", "out/a.md": page, "sub/a.md": page, "sub/reference.yaml": "version: 1\n"}
     )
+    built.write({"dist/a.md": page, ".cache/a.md": page})
     subprocess.run(["git", "init", "-q"], cwd=built.root, check=True)
     assert built.findings() == []
 

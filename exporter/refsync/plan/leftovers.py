@@ -1,6 +1,7 @@
 """Generated files that the manifest no longer lists. They are reported, never deleted."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,8 @@ from refsync.plan.outputs import Output
 from refsync.plan.targets import is_generated
 
 _HEAD = 4096
+# A built site or a cache holds copies of generated files, and git may not be told to ignore it.
+_COPIES = re.compile(r"(?:^|/)(?:build|dist|target|_build|_site|\.(?!github/)[^/]+)/")
 
 
 def leftovers(manifest: Manifest, outputs: Sequence[Output]) -> Iterator[Finding]:
@@ -20,7 +23,7 @@ def leftovers(manifest: Manifest, outputs: Sequence[Output]) -> Iterator[Finding
         *manifest.files([*manifest.prose.exclude, *manifest.prose.historical]),
     ]
     expected = {os.path.realpath(manifest.root / path) for path in kept}
-    paths = repository_files(manifest.root)
+    paths = [path for path in repository_files(manifest.root) if not _COPIES.search(path)]
     other_projects = tuple(path.removesuffix(NAME) for path in paths if path.endswith(f"/{NAME}"))
     for path in paths:
         file = manifest.root / path
