@@ -109,3 +109,11 @@ def test_a_block_keeps_what_looks_like_markup_and_knows_the_sentence_before():
 def test_a_placeholder_that_looks_like_a_tag_hides_no_words(tag):
     page = read_page(f"Use <{tag}> here.\n\n# Title {{#anchor}}\n\n<code>a</code>\n")
     assert " ".join(said(page.passages)).split() == ["Use", "here.", "Title", "`a`"]
+
+
+def test_a_definition_under_a_heading_goes_on_in_indented_prose():
+    page = read_page("## `A`\n\n: Turns it on.\n\n    Defaults to `1`.\n\nCode:\n\n    a = 1\n")
+    assert ([span.text for span in page.spans], [block.text for block in page.blocks]) == (
+        ["A", "1"],
+        ["a = 1\n"],
+    )

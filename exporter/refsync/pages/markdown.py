@@ -38,6 +38,8 @@ _STRUCTURE = {
     "DefinitionListTitle": "term",
     "DefinitionListDefinition": "definition",
 }
+# What is indented under these is prose. In MkDocs, a definition needs no term.
+_TITLES = {"Heading": TITLE, "Paragraph": ": "}
 _INLINE_TARGET = re.compile(r"\]\(" + TARGET)
 _DEFINED_TARGET = re.compile(r"\]:(?:[ \t]*\n[ \t>]*)?" + TARGET)
 _INFO = re.compile(r"\s*(?:\{\s*\.?)?([\w.+-]*)(.*)", re.DOTALL)
@@ -132,7 +134,7 @@ class _Reader:
             if tag in ("CodeBlock", "HtmlBlock"):
                 self._verbatim = []
             else:
-                self._after_title = tag == "Heading" and source.text.startswith(TITLE, start)
+                self._after_title = tag in _TITLES and source.text.startswith(_TITLES[tag], start)
                 tag = "Title" if self._after_title else tag
             if tag == "Heading":
                 builder.open("heading", source, start, int(detail["level"][1]))
