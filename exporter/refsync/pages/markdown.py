@@ -66,7 +66,7 @@ def read(source: Text, builder: Builder, *, mdx: bool = False) -> None:
 
 
 def rough_text(text: str, *, mdx: bool = False) -> str | None:
-    if "}`" in text or "``{" in text or "::{" in text:
+    if "{" in text and any(mark in text for mark in ("}`", "``{", "~~{", "::{")):
         return None  # MyST
     pieces = _PLAIN_TARGET.split(text)
     words = "]".join(pieces[::2])

@@ -83,7 +83,7 @@ def _definition(
         builder.open("list", names, 0)
         for key, value in facts.items():
             builder.open("term", value, 0)
-            builder.words.append((key, value, 0))
+            builder.words.append((key, value, -len(f"{key}: ")))
             builder.open("definition", value, 0)
             read(value)
         builder.close("list")
