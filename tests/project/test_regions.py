@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from refsync import api
 from refsync.pages.refill import fill
+from refsync.render.options import CHOICES
 
 REGIONS = "regions: [README.md]\n"
 VERSION = '<!-- refsync: value="sources.facts.value.version" -->'
@@ -159,3 +160,12 @@ def test_filling_keeps_every_other_character_and_settles(before, content, after)
 
 def test_a_listed_file_without_a_region_is_a_warning(project):
     assert "README.md: there is no region" in project.set_up(REGIONS, README_md="# A\n").build().stderr
+
+
+@pytest.mark.parametrize("dialect", CHOICES["dialect"])
+@pytest.mark.parametrize("layout", CHOICES["layout"])
+def test_one_build_settles_the_regions_in_every_dialect(dialect, layout, project):
+    region = f"<!-- refsync: config dialect={dialect} layout={layout} -->\n{END}\n"
+    api.build(project.set_up(REGIONS, README_md=f"# A\n\n{region}\n{region}").root)
+    assert "1220" in project.read("README.md")
+    assert api.check(project.root).findings == []
