@@ -25,11 +25,12 @@ _ELLIPSIS = rf"(?:\.\.\.|\u2026|{OPAQUE})"
 _LEFT_OUT = re.compile(rf"^[ \t]*(?:- +)?{_ELLIPSIS},?[ \t]*(?:#.*)?$", re.MULTILINE)
 _JSON_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)\*/|(?<!\S)#.*")
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
-_YAML_TAG = re.compile(r"(?m)((?:^|:|-)[ \t]+)!(?!!(?:str|int|float|bool|null|map|seq)\b)\S+.*")
+_YAML_TAG = re.compile(r"(?m)(^[ \t]*|[:-][ \t]+)!(?!!(?:str|int|float|bool|null|map|seq)\b)\S+.*")
 _SKETCH = re.compile(
     rf"{_ELLIPSIS}|<[\w][^<>\n]*>|\{{\{{|\{{%|\$\{{?\w|--8<--|^[+-](?![ -])| \| ", re.MULTILINE
 )
 _PLACE = re.compile(r"^:(\d+):\d+: |^: | \(at line (\d+), column \d+\)| \(at end of document\)")
+_OF_THE_LOADER = re.compile(r"undefined alias|constructor for the tag|used as a key")
 _REPEAT = re.compile(r"duplicate key|twice|overwrite|Extra data", re.IGNORECASE)
 
 
@@ -91,7 +92,8 @@ def _parts(text: str, syntax: str) -> list[str]:
 def _example(block: Block, written: str, line: int, syntax: str) -> Example | None:
     language, text = block.language, _LEFT_OUT.sub("", written)
     if syntax == "json":
-        text = _json(text, loose=language in ("jsonc", "json5") or text != written)
+        has_comments = any(not match[1] for match in _JSON_COMMENT.finditer(text))
+        text = _json(text, loose=language in ("jsonc", "json5") or text != written or has_comments)
     elif syntax == "yaml":
         text = _YAML_TAG.sub(r"\1<tagged>", text)  # only the subject knows what its tags give
     if not re.sub(r"#.*", "", text).strip():
@@ -102,7 +104,12 @@ def _example(block: Block, written: str, line: int, syntax: str) -> Example | No
         problem = str(error)
     unquoted = re.sub(rf"{_STRING}|#.*", "", text)
     shows_alternatives = _REPEAT.search(problem) and re.search(r"#|//|\n\n", written.strip())
-    if _SKETCH.search(unquoted) or shows_alternatives or "undefined alias" in problem or language == "json5":
+    if (
+        _SKETCH.search(unquoted)
+        or shows_alternatives
+        or _OF_THE_LOADER.search(problem)
+        or language == "json5"
+    ):
         return None
     last = text.rstrip().count("\n")
     numbers = [int(number) - 1 for match in _PLACE.findall(problem) for number in match if number]

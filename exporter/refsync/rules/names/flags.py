@@ -126,6 +126,8 @@ def _may_be_anothers(flag: str, passage: Passage, page: Page, context: Context) 
     texts = [passage, *(heading.title for heading in page.headings_above(passage.line)[-1:])]
     if set(_OTHER_PROGRAM.findall(" ".join(each.with_code.text for each in texts).lower())) - context.subject:
         return True
+    if f'"{flag}"' in page.text:  # the page's own code may add it
+        return True
     codes: list[Block | Span] = [*page.blocks, *page.spans]
     codes = [*passage.code.values(), *(code for code in codes if flag in code.text)]
     commands = (without_launcher(words) for code in codes for words in shell.commands_in(code))

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection
 
 from refsync.model.items import Item
-from refsync.model.names import Name
+from refsync.model.names import ANY_KEY, Name
 from refsync.rules.common import is_common
 from refsync.rules.known import Known, Lookup, follow, holder
 from refsync.rules.problems import Problem, unknown, unknown_key
@@ -47,12 +47,15 @@ def wrong_key(name: str, known: Known, objects: Collection[str], *, is_key: bool
         or (is_file_or_host(name) and not is_key)
     ):
         return None
-    lookups = list(known.lookups(path))
+    # Where users choose the first key, any dotted word would fit.
+    lookups = [each for each in known.lookups(path) if each.item.name.keys[:1] != (ANY_KEY,)]
     if not lookups or any(not lookup.rest for lookup in lookups):
         return None
     lookup = max(lookups, key=lambda each: len(each.found))
     key, section = lookup.rest[0], holder(lookup.item)
     contents = section.contents
+    if "[" in name and not any(step.kind == "item" for step in section.name.steps):
+        return None  # the subject's is no list
     if section is not lookup.item and not contents.named and _holds_plain_values(lookup.item):
         is_sure = is_key or not (
             key in _OF_LISTS or lookup.found[0] in objects or is_common(lookup.found[-1])

@@ -109,7 +109,9 @@ def may_be_lost(page: Page, lines: range, context: Context) -> bool:
 def _commands(code: Block | Span, context: Context) -> Iterator[Finding]:
     is_shell = isinstance(code, Span) or shell.is_shell(code)
     for use in (use for uses in commands_of(code, context) for use in uses):
-        if problem := wrong_word(use, context, is_shell=is_shell):
+        problem = wrong_word(use, context, is_shell=is_shell)
+        # The page's own code may add it, as a plug-in does.
+        if problem and (problem.replacement or not _is_defined(use.word.text, code.file.text)):
             yield problem.at(RULE, code, use.word.start, use.word.end)
     for words in shell.commands_in(code) if context.now.configs and _SETS_A_KEY.search(code.text) else ():
         program, *_ = without_launcher(words) or [shell.Word("", 0)]
@@ -118,6 +120,13 @@ def _commands(code: Block | Span, context: Context) -> Iterator[Finding]:
             problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
             problem = problem or (None if "." in key else wrong_top_key(key, context.now))
             yield from [problem.at(RULE, code, *given.span("key"))] if problem else []
+
+
+def _is_defined(word: str, page: str) -> bool:
+    return (
+        re.search(rf"""(?:\(\s*["']|\b(?:def|alias\w*(?: set| add)?)[ .]){re.escape(word)}(?![\w-])""", page)
+        is not None
+    )
 
 
 def _whole_span(

@@ -105,6 +105,8 @@ def _may_be_anothers(name: str, code: Text, context: Context) -> bool:
         rf"\| *(?:\S+=\S* +)*{name}=|(?:=|\w\"?: )[ \"']*(?:\$\W?)?{name}\b(?!=)", page
     ):
         return True
+    if re.search(rf"\b(?:named|called|secret)\s+`+{name}`|\$\({name}\)", page):
+        return True
     if isinstance(code, Block) and _is_expanded(name, code.text):
         return True
     names = set(VARIABLE.findall(code.text))
