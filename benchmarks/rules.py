@@ -52,7 +52,7 @@ def write_subject(folder: Path) -> None:
 
 
 def reference(part: str, *, is_stale: bool) -> str:
-    """A table, examples and commands, as a hand-written manual has them. A stale one has one wrong default."""
+    """A table, examples and commands, as a manual has them. A stale one has one wrong default."""
     rows = [
         f"| `{key}` | `{n + (is_stale and not n)}` | What `{part}.{key}` does. |"
         for n, key in enumerate(KEYS)

@@ -31,10 +31,13 @@ class Use(NamedTuple):
     value: Word | None = None
 
 
+@lru_cache(maxsize=1024)
 def commands_of(code: Block | Span, context: Context) -> list[list[Use]]:
     """Those that run the subject."""
-    programs, text = context.now.programs, code.text.replace("_", "-")
-    if not any(name.replace("_", "-") in text for name in programs):
+    programs = context.now.programs
+    if " " not in code.text or not any(
+        name in code.text or name.replace("-", "_") in code.text for name in programs
+    ):
         return []
     return [list(_uses(words, programs)) for words in shell.commands_in(code)]
 

@@ -16,6 +16,7 @@ from refsync.pages.page import Page
 from refsync.rules.context import Context
 from refsync.rules.problems import Problem
 from refsync.rules.reference.binding import reference
+from refsync.rules.reference.meanings import by_full_name
 
 RULE = "coverage"
 
@@ -50,7 +51,7 @@ def _unmentioned(page: Page, source: Source, context: Context) -> Iterator[Item]
     # Where a page speaks of `oven.heat`, it does not of `dryer.heat`.
     bound = reference(page, context)
     rows = {row.mention.text: items for each in bound.listings for row, items in each.items.items()}
-    meant = ({span: bound.by_full_name(span.text) for span in page.spans} | rows).values()
+    meant = ({span: by_full_name(span.text, context) for span in page.spans} | rows).values()
     mentioned = {item for items in meant for item in items}
     words -= Counter(items[0].name.last for items in meant if items and items[0].name.parent)
     left_out = set()

@@ -33,7 +33,7 @@ def check(page: Page, context: Context) -> Iterator[Finding]:
         if marked.get(block) != NOBODY:
             for problem, start, end in _problems(block, page, context, sources.get(marked.get(block, ""))):
                 yield problem.at(RULE, block, start, end)
-    for span in page.spans:
+    for span in (span for span in page.spans if " -" in span.text):
         yield from (
             problem.at(RULE, span, *place) for problem, *place in commands.wrong_values(span, context)
         )

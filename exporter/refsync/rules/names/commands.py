@@ -1,13 +1,18 @@
-"""Flags and subcommands on the subject's own commands."""
+"""The flags, subcommands and keys that the subject's own commands are given."""
 
 import re
+from collections.abc import Iterator
 
 from refsync.kinds.cli import Command
-from refsync.rules.command_lines import FLAG, HELP, Use, options, subcommands
+from refsync.pages.page import Block, Span
+from refsync.rules import shell
+from refsync.rules.command_lines import FLAG, HELP, Use, commands_of, options, subcommands, without_launcher
 from refsync.rules.context import Context
 from refsync.rules.names.flags import unknown_flag
-from refsync.rules.names.former import lost, renamed
+from refsync.rules.names.former import former_name, lost, renamed
+from refsync.rules.names.keys import wrong_key, wrong_top_key
 from refsync.rules.problems import Problem, unknown
+from refsync.rules.shell import Word
 from refsync.spelling import misspelt
 
 # Placeholders, what every program has, and the words of a sentence or of output that starts with its name.
@@ -21,9 +26,35 @@ _DECLARED = (
     r"""(?i:command(?:::new)?\(|add_parser\(|\b(?:use|name|command)\s*[:=]|alias\w*\b.*|\bcase|===?)"""
     r"""\s*\[?["'`]WORD["'` ]"""
 )
+# As in `acme config set KEY` and `acme --set KEY=VALUE`.
+_SETS_A_KEY = re.compile(
+    r" (?:(?:config|settings?)(?: +-[\w-]+)* +(?:(?:set|get|unset)(?: +-[\w-]+)* +|(?=[\w-]+\.))"
+    r"|--set +(?=\S+=))"
+    r"""["']?(?P<key>[a-z][\w-]*+(?:\.[\w-]++)*+)(?=["'=\s]|$)"""
+)
 
 
-def wrong_word(use: Use, context: Context, *, is_shell: bool) -> Problem | None:
+def wrong_words(code: Block | Span, context: Context) -> Iterator[tuple[Problem, Word]]:
+    for use in (use for uses in commands_of(code, context) for use in uses):
+        problem = _wrong_word(use, context, is_shell=isinstance(code, Span) or shell.is_shell(code))
+        if problem and (problem.replacement or not _is_added_by_the_page(use.word.text, code.file.text)):
+            yield problem, use.word
+    for words in shell.commands_in(code) if context.now.configs and _SETS_A_KEY.search(code.text) else ():
+        program, *_ = without_launcher(words) or [Word("", 0)]
+        given = _SETS_A_KEY.search(code.text, program.end, words[-1].end)
+        if given and program.text.lower() in context.subject and not context.now.has(key := given["key"]):
+            problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
+            if problem := problem or (None if "." in key else wrong_top_key(key, context.now)):
+                yield problem, Word(key, given.start("key"))
+
+
+def _is_added_by_the_page(word: str, page: str) -> bool:
+    """As by a plug-in or an alias that it shows."""
+    before = r"""(?:\(\s*["']|\b(?:def|alias\w*(?: set| add)?)[ .])"""
+    return re.search(rf"{before}{re.escape(word)}(?![\w-])", page) is not None
+
+
+def _wrong_word(use: Use, context: Context, *, is_shell: bool) -> Problem | None:
     if use.meaning or use.word.text in HELP:
         return None
     command, word = use.command, use.word.text

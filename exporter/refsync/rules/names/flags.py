@@ -80,7 +80,7 @@ def unknown_bare_flags(passage: Passage, page: Page, context: Context) -> Iterat
     known = context.now.flags
     flags = {span: match[0] for span in passage.code.values() if (match := _LONG.match(span.text))}
     is_beside = any(flag in known and not is_common(flag) for flag in flags.values())
-    for span, flag in flags.items() if known else ():
+    for span, flag in flags.items():
         if flag in known or flag in HELP or STAND_IN.fullmatch(flag[2:]):
             continue
         command = _command_above(span, passage, page, context)

@@ -9,11 +9,11 @@ from refsync.model.names import Name
 from refsync.pages.page import OPAQUE, Block, Page, Span
 from refsync.pages.text import Text
 from refsync.rules import shell
-from refsync.rules.command_lines import FLAG, commands_of, without_launcher
+from refsync.rules.command_lines import FLAG
 from refsync.rules.context import Context
 from refsync.rules.directives import NOBODY, marked_blocks
 from refsync.rules.names import listed
-from refsync.rules.names.commands import wrong_word
+from refsync.rules.names.commands import wrong_words
 from refsync.rules.names.flags import former_flag, unknown_bare_flags
 from refsync.rules.names.former import former_key, former_name
 from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key, wrong_top_key
@@ -30,14 +30,9 @@ _NAME = r"""[^\W\d][\w-]*+(?:\[\w*\]|\(\)(?=\.)|[.:/](?:[\w-]++|<[\w -]+>|\{\w+\
 _SPAN = re.compile(
     rf"""(?:\[\[?|["'])?({_NAME})(?:\]\]?|["']|(\(.*\))|["']?\s*(?:=|:(?:\s|$)).*)?""", re.DOTALL
 )
+_WORD = re.compile(r"[a-z][\w-]*")
 _TOKEN = re.compile(r"(?<![\w./-])[^\W\d][\w-]*+(?:\.[\w-]++)*+(?![/])")
 _CALLED = re.compile(r"""(?:\b(?:name|tool|event|type)["']?\s*[:=]|call_?[tT]ool\()\s*["']([\w.:/-]+)["']""")
-# As in `acme config set KEY` and `acme --set KEY=VALUE`.
-_SETS_A_KEY = re.compile(
-    r" (?:(?:config|settings?)(?: +-[\w-]+)* +(?:(?:set|get|unset)(?: +-[\w-]+)* +|(?=[\w-]+\.))"
-    r"|--set +(?=\S+=))"
-    r"""["']?(?P<key>[a-z][\w-]*+(?:\.[\w-]++)*+)(?=["'=\s]|$)"""
-)
 _DEFINED = re.compile(
     r"\b(?:import|from|def|function|class|const|let|var|as|fn|func)\s+(\w+)|^\s*(\w+)\s*=|(\w+)\.\w+\("
     r'|"(\w+)": \{',
@@ -65,24 +60,28 @@ def check(page: Page, context: Context) -> list[Finding]:
 
 def _by_place(page: Page, context: Context) -> Iterator[tuple[Problem, Mention]]:
     yield from listed.unknown_rows(page, context)
-    for passage in page.passages:
-        if OPAQUE in passage.text:
-            yield from listed.unknown_tables(passage, context)
-            yield from unknown_bare_flags(passage, page, context)
+    starts = {span.text[:1] for span in page.spans}
+    for passage in (each for each in page.passages if OPAQUE in each.text):
+        yield from listed.unknown_tables(passage, context) if "[" in starts else ()
+        yield from unknown_bare_flags(passage, page, context) if "-" in starts and context.now.flags else ()
 
 
 def _in_code(page: Page, context: Context) -> Iterator[Finding]:
-    marked = marked_blocks(page)
+    marked, known = marked_blocks(page), context.now
     blocks = [b for b in page.blocks if b.language not in _QUOTING and marked.get(b) != NOBODY]
-    programs = [block.text for block in blocks if block.language not in _NOT_PROGRAMS]
-    objects = {
-        name for text in programs for match in _DEFINED.findall(text) for name in match
-    } | context.subject
-    in_code = {word for span in page.spans for word in re.findall(r"[\w-]+", span.text)}
-    elsewhere = {span.line for span in page.spans if is_anothers(files_in(span.text), context.subject)}
-    for span in (span for span in page.spans if span.role in _ROLES):
+    programs = "\n".join(block.text for block in blocks if block.language not in _NOT_PROGRAMS)
+    objects = context.subject.union(*_DEFINED.findall(programs))
+    in_code = sorted(set(re.findall(r"[\w-]+", " ".join(span.text for span in page.spans))))
+    words_matter = context.then or known.renamed or known.tools or known.events
+    spans = [s for s in page.spans if s.role in _ROLES and (words_matter or not _WORD.fullmatch(s.text))]
+    elsewhere = {s.line for s in spans if "." in s.text and is_anothers(files_in(s.text), context.subject)}
+    for span in spans:
         # Beside another program's file, a dotted key may be that file's.
-        others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if span.line in elsewhere else objects
+        others = (
+            objects | set(re.findall(r"[\w-]+", span.text)[:1])
+            if elsewhere and span.line in elsewhere
+            else objects
+        )
         yield from (
             [*_variables(span, context), *_commands(span, context)]
             or [*_whole_span(span, context, others, in_code)]
@@ -107,26 +106,7 @@ def may_be_lost(page: Page, lines: range, context: Context) -> bool:
 
 
 def _commands(code: Block | Span, context: Context) -> Iterator[Finding]:
-    is_shell = isinstance(code, Span) or shell.is_shell(code)
-    for use in (use for uses in commands_of(code, context) for use in uses):
-        problem = wrong_word(use, context, is_shell=is_shell)
-        # The page's own code may add it, as a plug-in does.
-        if problem and (problem.replacement or not _is_defined(use.word.text, code.file.text)):
-            yield problem.at(RULE, code, use.word.start, use.word.end)
-    for words in shell.commands_in(code) if context.now.configs and _SETS_A_KEY.search(code.text) else ():
-        program, *_ = without_launcher(words) or [shell.Word("", 0)]
-        given = _SETS_A_KEY.search(code.text, program.end, words[-1].end)
-        if given and program.text.lower() in context.subject and not context.now.has(key := given["key"]):
-            problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
-            problem = problem or (None if "." in key else wrong_top_key(key, context.now))
-            yield from [problem.at(RULE, code, *given.span("key"))] if problem else []
-
-
-def _is_defined(word: str, page: str) -> bool:
-    return (
-        re.search(rf"""(?:\(\s*["']|\b(?:def|alias\w*(?: set| add)?)[ .]){re.escape(word)}(?![\w-])""", page)
-        is not None
-    )
+    return (problem.at(RULE, code, word.start, word.end) for problem, word in wrong_words(code, context))
 
 
 def _whole_span(
@@ -138,10 +118,8 @@ def _whole_span(
     elif match := _SPAN.fullmatch(span.text):
         name, keys = match[1], Name.parse(match[1]).keys
         is_key = match[2] is None and bool(span.text[match.end(1) :].strip("\"'"))
-        if (
-            is_prefixed := len(keys) > 2 and keys[0] == "tool" and keys[1] in context.subject
-        ):  # in pyproject.toml
-            name = name.split(".", 2)[2]
+        is_prefixed = len(keys) > 2 and keys[0] == "tool" and keys[1] in context.subject
+        name = name.split(".", 2)[2] if is_prefixed else name  # as in pyproject.toml
         plain = name.replace("()", "")
         problem = _wrong_name(plain, context, objects, in_code)
         if not problem and not match[2]:
@@ -161,9 +139,7 @@ def _wrong_name(
         return problem
     if problem := former_key(name, context):
         # A plain word is taken for a key only on a page that also names what the key belonged to.
-        owned = next(
-            filter(None, (former_name(f"{owner}.{name}", context) for owner in sorted(in_code))), None
-        )
+        owned = next(filter(None, (former_name(f"{owner}.{name}", context) for owner in in_code)), None)
         if owned or is_compound(name):
             return problem._replace(remedy=(owned or problem).remedy)
     return None if name in objects else near_miss(name, context.now)
