@@ -16,6 +16,7 @@ _FRONT = re.compile(
 _ADDRESS_KEY = re.compile(
     r"id|uid|slug|url|permalink|alias(es)?|redirects?([_-]\w+)?|layout|template|icon|image", re.IGNORECASE
 )
+_COLON = re.compile(r"[ \t]*:")
 _MARGIN = re.compile(r"\A[|>].*|^[ \t]+", re.MULTILINE)
 
 
@@ -52,22 +53,18 @@ def _strings(key: str, value: Any) -> Iterator[tuple[str, str]]:
 
 
 def _yaml(front: Text) -> Iterator[tuple[str, Text]]:
-    from ruamel.yaml import YAML, MappingNode, ScalarNode
+    from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
     from ruamel.yaml.error import YAMLError
+    from ruamel.yaml.events import ScalarEvent
 
+    key, line_starts = "", [0, *(end.end() for end in re.finditer("[\n\x85\u2028\u2029]", front.text + "\n"))]
     try:
-        stack: list[tuple[str, Any]] = [("", YAML(typ="safe", pure=True).compose(front.text))]
+        for event in iter(CParser(front.text).get_event, None):
+            if isinstance(event, ScalarEvent):
+                start, end = (line_starts[at.line] + at.column for at in (event.start_mark, event.end_mark))
+                if _COLON.match(front.text, end):
+                    key = event.value
+                else:
+                    yield key, front.part(start, end)
     except YAMLError as error:
         raise ValueError from error
-    seen = {id(None)}
-    while stack:
-        key, node = stack.pop()
-        if id(node) in seen:
-            continue
-        seen.add(id(node))
-        if isinstance(node, ScalarNode):
-            yield key, front.part(node.start_mark.index, node.end_mark.index)
-        elif isinstance(node, MappingNode):
-            stack += [(str(name.value), value) for name, value in reversed(node.value)]
-        else:
-            stack += [(key, item) for item in reversed(node.value)]
