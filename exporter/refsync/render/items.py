@@ -89,8 +89,8 @@ class PageItem:
         return "" if has_keys or self.type == "any" else self.type
 
     def short_default(self, write: Dialect) -> str:
-        fits = self.has_default and len(literal(self.default)) <= _SHORT_DEFAULT
-        return write.value(self.default) if fits else ""
+        typed = literal(self.stated_default) if self.has_default else ""
+        return write.code(typed) if 0 < len(typed) <= _SHORT_DEFAULT else ""
 
     def long_default(self, write: Dialect, *, nested: bool = False) -> str:
         """A block, for a default that does not fit in a line."""

@@ -32,6 +32,7 @@ def _filters(write: Dialect) -> dict[str, Callable[..., Any]]:
         "apart": _apart,
         "block": lambda text: text and f"{text}\n\n",
         "grouped": lambda items: [(g, list(own)) for g, own in itertools.groupby(items, lambda i: i.group)],
+        "joined": lambda texts, joint: joint.join(filter(None, texts)),
         "json": lambda value, indent=2: json.dumps(value, indent=indent, ensure_ascii=False, default=str),
         "link_to": write.link,
         "listed": listed,

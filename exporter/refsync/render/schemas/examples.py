@@ -23,6 +23,7 @@ _VALUE = "v" * 100
 """Long enough for the TOML library to write tables in full rather than inline."""
 _PLAIN_KEY = re.compile(r"[A-Za-z][\w-]*|<name>")
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d:]+")
+_as_one_line = json.JSONEncoder(ensure_ascii=False).encode
 _as_json = json.JSONEncoder(indent=2, ensure_ascii=False).encode
 
 
@@ -68,7 +69,7 @@ class Examples:
         if self._syntax == "yaml":
             return self.block(name, placeholder, placeholder)
         if self._syntax == "json" or name.steps[0].kind == "item":
-            return self._write.fence(json.dumps(_nested(name.steps, placeholder), ensure_ascii=False), "json")
+            return self.block(name, placeholder)
         text, _ = dumped(_nested(name.steps, _VALUE), "toml")
         head, _, line = text.rstrip().rpartition("\n")
         if not line.endswith(f'"{_VALUE}"'):  # it is in an inline table
@@ -79,6 +80,8 @@ class Examples:
     def block(self, name: Name, value: Any, typed: str = "") -> str:
         """The YAML library is slow, so it is spared the keys and values that need no quotes."""
         steps = name.steps
+        if self._syntax == "json" and not isinstance(value, list | dict):
+            return self._write.fence(_as_one_line(_nested(steps, value)), "json")
         if self._syntax != "yaml":
             return self._write.fence(*dumped(_nested(steps, value), self._syntax))
         plain = list(itertools.takewhile(_is_plain, steps))
