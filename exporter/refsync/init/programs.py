@@ -28,7 +28,7 @@ class Program(NamedTuple):
 def find(project: Project) -> list[Program]:
     """Beside a program that has the project's name, the others are mostly tools of its developers."""
     found = [*_node(project), *_go(project), *_rust(project)]
-    return [program for program in found if program.name in project.names] or found
+    return [program for program in found if program.name in (*project.names, project.root.name)] or found
 
 
 def candidates(project: Project, programs: list[Program]) -> Iterator[Candidate]:
@@ -89,9 +89,10 @@ def _rust(project: Project) -> Iterator[Program]:
     for path, crate in crates.items():
         package, listed = members(crate.get("package")), crate.get("bin")
         names = [members(each).get("name") for each in listed] if isinstance(listed, list) else []
-        names += [file.stem for file in project.files if file.parent == path.parent / "src/bin"]
-        if not listed and path.parent / "src/main.rs" in files:
-            names.append(package.get("name"))
+        loose = [file.stem for file in project.files if file.parent == path.parent / "src/bin"]
+        if path.parent / "src/main.rs" in files and "src/main.rs" not in str(listed):
+            loose.append(str(package.get("name")))
+        names += loose
         # In a workspace, a crate that is not published is a tool of its developers.
         is_tool = len(crates) > 1 and len(path.parts) > 1 and package.get("publish") is False
         for name in [] if is_tool else dict.fromkeys(filter(None, names)):

@@ -9,7 +9,7 @@ from refsync.readers.spec import SourceSpec
 
 _SCHEMA = re.compile(r"[._-]?(?:json)?schemas?(?![a-z])", re.IGNORECASE)
 _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
-_VERSION = re.compile(r"[._-]v?\d+(?:[._]\d+)+")
+_VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?(?:[^"'#\s]*/)?([^"'#/\s]+)""")
 MOST_SCHEMAS = 20
@@ -29,17 +29,15 @@ def candidates(project: Project) -> list[Candidate]:
     return [
         Candidate(
             f"The schema {path}",
-            [
-                SourceSpec(
-                    source_name(_SCHEMA.sub("", _NEXT.sub("", path.name).rpartition(".")[0]) or "config"),
-                    "config",
-                    file=str(path),
-                )
-            ],
+            [SourceSpec(_name(path), "config", file=str(path))],
             obstacle=f"only the first {MOST_SCHEMAS} schemas are taken" if index >= MOST_SCHEMAS else "",
         )
         for index, path in enumerate(roots)
     ]
+
+
+def _name(path: PurePosixPath) -> str:
+    return source_name(_SCHEMA.sub("", _NEXT.sub("", path.name).rpartition(".")[0]) or "config")
 
 
 def _may_be_a_schema(path: PurePosixPath) -> bool:
@@ -52,5 +50,5 @@ def _current(paths: list[PurePosixPath], texts: dict[PurePosixPath, str]) -> lis
     names = set(map(str, paths))
     past = {name for name in names if _VERSION.sub("", name) in names - {name}}
     past |= {_NEXT.sub("", name) for name in names if _NEXT.search(name)}
-    firsts = {(path.name, texts[path]): path for path in reversed(paths)}
-    return [path for path in paths if str(path) not in past and firsts[path.name, texts[path]] == path]
+    firsts = {(_name(path), texts[path]): path for path in reversed(paths)}
+    return [path for path in paths if str(path) not in past and firsts[_name(path), texts[path]] == path]
