@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from refsync.kinds.env import is_standard
 from refsync.readers.entries import Entry, compact
 from refsync.readers.probe.host import sounds_secret, without_password
+from refsync.schema.keywords import SEPARATOR
 
 TRUE, FALSE = {"1", "true", "yes", "on"}, {"0", "false", "no", "off"}
 
@@ -57,6 +58,8 @@ def _entry(name: str, places: list[Read]) -> Entry:
     secret = sounds_secret(name) and not all(place.type for place in places)
     default = _agreed(_typed(place.default, kind) for place in places if place.default is not None)
     schema = {"type": kind, "default": None if secret else default}
+    if kind == "array" or isinstance(default, list):
+        schema[SEPARATOR] = ""  # how the program splits the text is not known
     return compact(
         {
             "name": name,

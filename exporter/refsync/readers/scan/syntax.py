@@ -202,12 +202,13 @@ class Code:
         return next((each for each in islice(self.outwards(), 1, None) if each.form in forms), None)
 
     def position(self) -> tuple[str, "Code"]:
-        """Which part it is, and of what. Where nothing names it, no part of its parent."""
-        for holder in reversed(list(islice(self.outwards(), 1, _DEEPEST_PART + 1))):
-            for part, nodes in self.file.form(holder.node)[1].items():
-                if self.node in nodes:
-                    return part, holder
-        return "", self.parent
+        """Which part it is, and of what: the outermost that names it, or else no part of its parent."""
+        found, holder = ("", self.file.parent(self.node) or self.node), self.node
+        for _ in range(_DEEPEST_PART):
+            holder = self.file.parent(holder) or holder
+            for part, nodes in self.file.form(holder)[1].items():
+                found = (part, holder) if self.node in nodes else found
+        return found[0], Code(self.file, found[1])
 
     @property
     def bare(self) -> "Code":
