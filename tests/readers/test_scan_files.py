@@ -78,4 +78,5 @@ def test_damaged_code_is_never_a_crash(project, suffix, request):
         text = "\n".join(line.strip() for line in cases[start : start + 25])
         cut = chance.randrange(len(text) + 1)
         project.write({f"a{number}{suffix}": text[:cut] + text[cut + chance.randrange(9) :]})
-    assert project.read("env", scan=["."]).source["entries"]
+    reading = project.read("env", scan=["."])
+    assert reading.source["entries"] and "cannot be understood" not in str(reading.warnings)

@@ -77,6 +77,7 @@ PYTHON = {
         """,
         "A_PORT B_HOST",
     ),
+    "a star": ("from os import *\ngetenv('A'), environ.get('B')", "A B"),
     "passed on": ("import os\ndef load(given):\n    return given.get('A')\nload(os.environ)", "A"),
     "django-environ": (
         {
@@ -168,6 +169,16 @@ JAVASCRIPT = {
         "const a = process.env.A ? parseInt(process.env.A) : 80, b = process.env.B ? 'on' : 'off';",
         "A:integer=80 B",
     ),
+    "in an object": (
+        """
+        function load(options) { const given = options.env ?? {}; return [given.A, options.other.U]; }
+        function pick({ from, other }) { return [from.B, other.U]; }
+        load({ env: process.env, other: {} });
+        const from = process.env;
+        pick({ from });
+        """,
+        "A B",
+    ),
     "commander": ("program.addOption(new Option('-p <n>', 'Port').default(80).env('A'));", "A=80"),
 }
 GO = {
@@ -203,7 +214,8 @@ GO = {
                     return fallback
                 }
                 func (c *Config) text(name string) string { return os.Getenv(name) }
-                func (c *Config) load() { c.text("D") }
+                func (c *Config) load() { c.text("D"); as[int]("E") }
+                func as[T any](name string) { os.Getenv(name) }
                 """,
             "main.go": """
                 package main
@@ -212,7 +224,7 @@ GO = {
                 func main() { os.Getenv(s.Home); s.Int("B", 2); run(os.Getenv) }
                 """,
         },
-        "A B:integer=2 C D",
+        "A B:integer=2 C D E",
     ),
     "defaults": (
         """

@@ -40,6 +40,13 @@ def exported(project: Project, module: Imported, name: str, depth: int = 0) -> l
     return []
 
 
+def outside(project: Project, name: Code) -> Imported:
+    """What a name stands for that the project does not bind."""
+    starred = (module.then(name.text) for module in _stars(name.file))
+    plain = Imported(module_named(name.text, name.file.path), name)
+    return next((each for each in starred if each.dotted in project.libraries), plain)
+
+
 def imported_by(binding: Binding) -> Imported:
     name, path = binding.name, binding.name.file.path
     modules = [module.text for each in name.outwards() for module in each.all("module")]
@@ -69,8 +76,12 @@ def _unlisted(project: Project, file: File, name: str, depth: int) -> list[Bindi
 
 
 def _starred(project: Project, file: File, name: str, depth: int) -> list[Binding]:
+    return next(filter(None, (exported(project, module, name, depth + 1) for module in _stars(file))), [])
+
+
+def _stars(file: File) -> list[Imported]:
+    """The modules of which it imports everything."""
     if "stars" not in file.memo:
         stars = (each.enclosing("star") or each for each in file.find(rb"\*(?:(?<=t \*)|(?<=::\*))"))
         file.memo["stars"] = [star["module"] for star in stars if star.form == "star"]
-    modules = (Imported(module_named(module.text, file.path), module) for module in file.memo["stars"])
-    return next(filter(None, (exported(project, module, name, depth + 1) for module in modules)), [])
+    return [Imported(module_named(module.text, file.path), module) for module in file.memo["stars"]]

@@ -13,7 +13,7 @@ from refsync.readers.scan.project import Project
 from refsync.readers.scan.searches import searched
 from refsync.readers.scan.sets import is_written, names_set
 from refsync.readers.scan.syntax import Code, Grammar
-from refsync.readers.scan.uses import calls_to, expression_at, local_uses, onward
+from refsync.readers.scan.uses import calls_to, expression_at, local_uses, onward, picked_later
 from refsync.readers.scan.values import Evaluator
 
 ENVIRONMENT, COPY = "<environment>", "<copy>"
@@ -111,11 +111,10 @@ def find(project: Project, language: Language, word: Code) -> Iterator[Site | Me
 
 
 def _starts(project: Project, language: Language, word: Code) -> Iterator[tuple[Code, str]]:
-    statement = word.enclosing("import")
+    imports = [each for each in word.outwards() if each.form == "import"]
     typed = word.enclosing("parameter", "block", "function") if word.text in language.types else None
-    if statement:
-        statement = [each for each in word.outwards() if each.form == "import"][-1]
-        bindings = filter(None, map(binding_of, word.file.find(rb"\w+", statement)))
+    if imports:
+        bindings = filter(None, map(binding_of, word.file.find(rb"\w+", imports[-1])))
         codes = [use for binding in bindings for use in local_uses(binding)]
     elif typed and typed.form == "parameter":
         bindings = filter(None, map(binding_of, typed.all("target")))
@@ -136,7 +135,7 @@ def _next(project: Project, language: Language, code: Code, dotted: str) -> Iter
         yield holder, f"{dotted}()"
     if dotted in (ENVIRONMENT, COPY) and (copy := _copy(code)):
         yield copy, COPY
-    yield from ((each, dotted) for each in onward(project, code))
+    yield from ((each, dotted) for each in (*onward(project, code), *picked_later(project, code)))
     function = code.enclosing("function") if part == "body" or holder.form in ("return", "block") else None
     if function and code.bare in results(function):
         yield from ((call, dotted) for call in calls_to(project, function))

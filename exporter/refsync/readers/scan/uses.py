@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from refsync.readers.scan.bindings import Binding, binding_of, lookup
-from refsync.readers.scan.calls import call_given, call_of, parameters, passed
+from refsync.readers.scan.bindings import Binding, binding_of, field_key, lookup
+from refsync.readers.scan.calls import call_given, parameters, passed
 from refsync.readers.scan.project import Project, module_of
 from refsync.readers.scan.syntax import Code, Place
 from refsync.readers.scan.values import Evaluator
@@ -16,19 +16,46 @@ _CONSTRUCTORS = ("__init__", "constructor")
 def onward(project: Project, code: Code) -> Iterator[Code]:
     """The expressions that have this one's value next."""
     part, holder = code.position()
-    if (holder.form, part) in (("same", "value"), ("or", "left"), ("or", "right")) or part in (
-        "then",
-        "else",
+    if (
+        (holder.form in ("same", "assign") and part == "value")
+        or holder.form == "or"
+        or part in ("then", "else")
     ):
         yield holder
-    elif part == "value" and holder.form in ("assign", "declare", "parameter", "preset"):
-        yield from uses(project, holder["target"].bare)
-        if holder.form == "assign":
+    yield from (use for target in _targets(project, code) for use in uses(project, target))
+
+
+def picked_later(project: Project, code: Code) -> Iterator[Code]:
+    """For the value of an entry, as in `load({env: process.env})`: where it is taken out again."""
+    part, holder = code.position()
+    entry = holder if part == "value" and holder.form in ("pair", "keyword") else code
+    key = field_key(entry).text if entry.form != "spread" and entry.parent.form == "table" else None
+    for table in _reached(project, entry.parent) if key else ():
+        part, holder = table.position()
+        if part == "object" and holder.form == "member" and holder["field"].text == key:
             yield holder
+        for pattern in (each for each in _targets(project, table) if each.form == "fields"):
+            for name in (each for each in pattern.children if field_key(each).text == key):
+                yield from uses(project, name["value"] if name.form == "pair" else field_key(name))
+
+
+def _reached(project: Project, start: Code) -> Iterator[Code]:
+    waiting, seen = [start], set()
+    while waiting:
+        if (code := waiting.pop()).place not in seen:
+            seen.add(code.place)
+            yield code
+            waiting += onward(project, code)
+
+
+def _targets(project: Project, code: Code) -> Iterator[Code]:
+    """What it is assigned to, or the parameter for which it is passed."""
+    part, holder = code.position()
+    if part == "value" and holder.form in ("assign", "declare", "parameter", "preset"):
+        yield holder["target"].bare
     if call := call_given(code):
         for function in functions_called(project, call):
-            for target, given in passed(call, function).items():
-                yield from uses(project, target) if given == code else ()
+            yield from (target for target, given in passed(call, function).items() if given == code)
 
 
 def functions_called(project: Project, call: Code) -> Iterator[Code]:
@@ -45,20 +72,15 @@ def calls_to(project: Project, function: Code) -> Iterator[Code]:
     if name and name.text in _CONSTRUCTORS and (owner := function.enclosing("class")):
         name = owner.get("name")
     for start in uses(project, name) if name else [function]:
-        waiting, seen = [start], set()
-        while waiting:
-            code = waiting.pop()
-            if call := call_of(code):
-                yield call
-            elif code.place not in seen:
-                seen.add(code.place)
-                waiting += onward(project, code)
+        yield from (
+            holder for part, holder in map(Code.position, _reached(project, start)) if part == "callee"
+        )
 
 
 def uses(project: Project, target: Code) -> Iterator[Code]:
     """The expressions, in any file, that stand for what is bound here."""
     binding = binding_of(target["field"] if target.form == "member" else target)
-    if not binding:
+    if not binding or target.form not in ("name", "word", "member"):
         return
     if binding.owner.form == "function" or binding.how == "import":
         yield from local_uses(binding)

@@ -6,9 +6,9 @@ from itertools import islice, product
 from typing import Any
 
 from refsync.readers.scan import texts
-from refsync.readers.scan.bindings import Binding, members
+from refsync.readers.scan.bindings import Binding, field_key, members
 from refsync.readers.scan.calls import Call, parts_of, passed, results
-from refsync.readers.scan.modules import Imported, definitions, exported, imported_by
+from refsync.readers.scan.modules import Imported, definitions, exported, imported_by, outside
 from refsync.readers.scan.project import Project, module_named
 from refsync.readers.scan.syntax import Code
 from refsync.readers.scan.texts import UNKNOWN
@@ -86,8 +86,7 @@ class Evaluator:
             case "self":
                 return self._bound(self.bindings(name)) if (name := _class_name(code)) else []
             case "name":
-                outside = Imported(module_named(code.text, code.file.path), code)
-                return self._bound(self.bindings(code)) or [outside]
+                return self._bound(self.bindings(code)) or [outside(self.project, code)]
             case "member":
                 return [
                     v for each in self.values(code["object"]) for v in self._member(each, code["field"].text)
@@ -166,8 +165,8 @@ class Evaluator:
                     e for v in inner for e in (self._entries(v) if _is_table(v) else [(UNKNOWN, UNKNOWN)])
                 ]
                 self._open.pop()
-            else:
-                key = entry["key"] if entry.form == "pair" else (entry.get("key") or entry).text
+            elif entry.form != "spread":
+                key = entry["key"] if entry.form == "pair" else field_key(entry).text
                 found.append((key, entry.get("value") or entry))
         return found
 

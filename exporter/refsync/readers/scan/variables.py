@@ -28,7 +28,7 @@ from refsync.readers.scan.values import Evaluator
 from refsync.readers.scanned import Read, Scan
 from refsync.readers.targets import similar_path
 
-_MOST_WRAPPERS = 4
+_MOST_WRAPPERS = 5
 _VARIABLE = re.compile(r"[^\s=\0]+")
 _READ = "Python, TypeScript, JavaScript, Go, Rust and shell"
 
@@ -74,8 +74,8 @@ class _Scanner:
         for path in self.project.paths:
             try:
                 self._scan(path)
-            except RecursionError:
-                self.project.warnings.append(f"{path} is not scanned to its end: it is nested too deeply")
+            except (RecursionError, LookupError):  # a tree that is too deep, or lacks a part
+                self.project.warnings.append(f"{path} is not scanned to its end: it cannot be understood")
         for reads in self._reads.values():
             self.found.reads.extend(read._replace(after=self._first(before, reads)) for read, before in reads)
         self.found.warnings.extend(dict.fromkeys(self.project.warnings))

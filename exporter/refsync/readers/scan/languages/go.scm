@@ -15,9 +15,12 @@
 
 [(identifier) (package_identifier) (type_identifier)] @name
 (selector_expression operand: (_) @object field: (_) @field) @member
+(qualified_type package: (_) @object name: (_) @field) @member
 (index_expression operand: (_) @object index: (_) @key) @index
 ((call_expression function: (_) @_name arguments: (argument_list . (_) @left (_) @right .)) @or
  (#eq? @_name "cmp.Or"))
+(type_conversion_expression type: (generic_type type: (_) @callee) operand: (_) @argument) @call
+(call_expression function: (index_expression operand: (_) @callee) arguments: (_) @arguments) @call
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (expression_statement (_) @value) @same
 (parenthesized_expression (_) @value) @same
