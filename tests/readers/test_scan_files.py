@@ -32,7 +32,7 @@ def test_what_was_not_read_is_said(project):
     assert sorted(project.read("env", scan=["."]).warnings) == [
         ".: files in other languages are not scanned: 1 .rb",
         ".: no environment variable was found",
-        "c.ts:2: the file is not scanned here: it cannot be parsed",
+        "c.ts:2: the file is not scanned at this line, which refsync could not parse",
         "d.py is not scanned: it is over 2 MB",
         "e.py is not scanned: it is not UTF-8 text",
     ]

@@ -324,10 +324,11 @@ RUST = {
         fn f() {
             let all: HashMap<String, String> = std::env::vars().collect();
             all.get("B");
+            option_env!("D").unwrap_or("1.0");
             matches!(std::env::var("C").as_deref(), Ok("1") | Ok("true") if true);
         }
         """,
-        'A="x" B C',
+        'A="x" B C D',
     ),
     "clap": (
         """
@@ -436,6 +437,10 @@ def test_a_doc_comment_describes_the_variable(project, name, code):
         ("a.js", "Object.entries(process.env).filter(([k, v]) => k.startsWith('X_') && v.startsWith('a'));"),
         ("a.js", "Object.entries(process.env).reduce((all, [k]) => k.startsWith('X_'));"),
         ("a.go", 'func f() {\n\tfor _, e := range os.Environ() {\n\t\tstrings.HasPrefix(e, "X_")\n\t}\n}\n'),
+        ("a.go", 'func f() { k.Load(env.Provider("X_", ".", nil)) }\n'),
+        ("a.go", 'func f() { viper.SetEnvPrefix("x"); viper.AutomaticEnv(); viper.Unmarshal(&c) }\n'),
+        ("a.rs", 'fn f() { config::Environment::with_prefix("x").separator("__"); }'),
+        ("a.rs", 'fn f() { Env::prefixed("X_"); }'),
         ("a.rs", 'fn f() { for (k, _) in std::env::vars() { k.strip_prefix("X_"); } }'),
     ],
 )

@@ -89,6 +89,14 @@ def expansion(project: Project, call: Code) -> Iterator[Site]:
         yield Site(call, re.findall(r"\$\{?([A-Za-z_]\w*)", text))
 
 
+def all_with_prefix(project: Project, word: Code) -> Iterator[Mention]:
+    """For a library that takes every variable with a prefix, such as `Env::prefixed("APP_")`."""
+    call = call_of(expression_at(word))
+    if call and isinstance(stated := Evaluator(project).literal(parts_of(call).argument(0)), str) and stated:
+        prefix = stated.upper().rstrip("_") + "_"
+        yield from (Mention("prefix", prefix), Mention("computed", f"{prefix}*", word.file.path))
+
+
 def child_environment(project: Project, name: Code) -> Iterator[Mention]:
     """For whatever is called `env`: it need not come from the environment to be given to a child."""
     if name.form in ("name", "word"):

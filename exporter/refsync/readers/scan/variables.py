@@ -85,7 +85,9 @@ class _Scanner:
         words = [word for pattern in language.words for word in file.find(pattern)]
         declared = [(read, code) for mark, read in language.declarations.items() for code in file.find(mark)]
         if (words or declared) and (error := file.first_error()):
-            project.warnings.append(f"{path}:{error.line}: the file is not scanned here: it cannot be parsed")
+            project.warnings.append(
+                f"{path}:{error.line}: the file is not scanned at this line, which refsync could not parse"
+            )
         found = [*(find(project, language, word) for word in words), *(r(project, c) for r, c in declared)]
         for each in (each for group in found for each in group):
             if isinstance(each, Mention):

@@ -1,4 +1,4 @@
-"""Go: `os`, viper, urfave/cli, and the `env` tags of structs."""
+"""Go: `os`, viper, koanf, urfave/cli, and the `env` tags of structs."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,15 @@ import tree_sitter_go
 from refsync.readers.scan.calls import call_of, keywords, parts_of
 from refsync.readers.scan.languages import viper
 from refsync.readers.scan.project import Project
-from refsync.readers.scan.reads import Language, Mention, Site, child_environment, expansion, getter
+from refsync.readers.scan.reads import (
+    Language,
+    Mention,
+    Site,
+    all_with_prefix,
+    child_environment,
+    expansion,
+    getter,
+)
 from refsync.readers.scan.syntax import Code, Grammar
 from refsync.readers.scan.usage import type_named
 from refsync.readers.scan.uses import expression_at
@@ -102,6 +110,7 @@ LANGUAGE = Language(
     },
     declarations={
         rb'env(config)?:"': _tagged,
+        rb"Provider\((?<=env\.Provider\()|Process\((?<=envconfig\.Process\()": all_with_prefix,
         rb"EnvVars?[:(]": _flag,
         rb"[eE]nv(iron)?(\(|\s*:?=[^=]|:|\[)": child_environment,
     },

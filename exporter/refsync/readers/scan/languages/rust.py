@@ -1,4 +1,4 @@
-"""Rust: `std::env`, dotenvy, clap's `env`, and `option_env!`."""
+"""Rust: `std::env`, dotenvy, clap's `env`, config, figment, envy, and `option_env!`."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import tree_sitter_rust
 from refsync.readers.scan.calls import call_of, parts_of
 from refsync.readers.scan.options import built_option
 from refsync.readers.scan.project import Project
-from refsync.readers.scan.reads import COPY, Language, Site, child_environment, getter
+from refsync.readers.scan.reads import COPY, Language, Site, all_with_prefix, child_environment, getter
 from refsync.readers.scan.syntax import Code, Grammar
 from refsync.readers.scan.usage import type_named
 
@@ -38,9 +38,9 @@ def _derived_option(_: Project, word: Code) -> Iterator[Site]:
 
 
 def _compiled_in(_: Project, word: Code) -> Iterator[Site]:
-    """Whoever builds the program may set these. What `env!` demands is for the build script to set."""
+    """Whoever builds the program may set these, so a fallback is no default. `env!` is for build scripts."""
     if (call := call_of(word)) and (key := parts_of(call).argument(0)):
-        yield Site(call, key, description="Read when the program is compiled.")
+        yield Site(word, key, description="Read when the program is compiled.")
 
 
 LANGUAGE = Language(
@@ -53,6 +53,7 @@ LANGUAGE = Language(
     },
     declarations={
         rb"env\b(?<![\w.:]env)\s*(=[^=]|[,)])": _derived_option,
+        rb"with_prefix\((?<=Environment::with_prefix\()|prefixed\((?<=::prefixed\()": all_with_prefix,
         rb"option_env\w*!\((?!\$|.CARGO_)": _compiled_in,
         rb"env\((?<=\.env\()": built_option,
         rb"envs?\(|set_var\(": child_environment,

@@ -15,7 +15,7 @@ from refsync.readers.scan.values import Evaluator
 _KEYED = (
     "Get GetString GetBool GetInt GetInt32 GetInt64 GetUint GetUint16 GetUint32 GetUint64 GetFloat64 GetTime"
     " GetDuration GetStringSlice GetIntSlice GetSizeInBytes IsSet UnmarshalKey SetDefault BindPFlag BindEnv"
-    " MustBindEnv"
+    " MustBindEnv Unmarshal"
 )
 
 
@@ -78,8 +78,15 @@ def _flag(binding: Code) -> tuple[Any, str | None, Any]:
     return None, None, None
 
 
+def _unmarshalled(project: Project, call: Code) -> Iterator[Mention]:
+    """The keys are then those of a struct."""
+    rename = _renaming(project, call) if _settings(project, call, "AutomaticEnv") else None
+    if rename and (prefix := rename("")):
+        yield from (Mention("prefix", prefix), Mention("computed", f"{prefix}*", call.file.path))
+
+
 FUNCTIONS: dict[str, Reader] = {
-    f"{owner}.{method}": _keyed
+    f"{owner}.{method}": _unmarshalled if method == "Unmarshal" else _keyed
     for owner in ("viper", "viper.New()", "viper.NewWithOptions()", "viper.GetViper()")
     for method in _KEYED.split()
 }
