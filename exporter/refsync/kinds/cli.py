@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Required, TypedDict
 
 from refsync.kinds.common import entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredGroup, StoredSource
-from refsync.model.items import Item
+from refsync.model.items import Item, record
 from refsync.model.names import Name
 from refsync.model.sources import Source
 from refsync.schema.shape import Value
@@ -63,7 +62,7 @@ class Stored(StoredSource, total=False):
     from_help: bool
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Parameter(Item):
     """An option, whose role is `flag`, or an argument."""
 
@@ -87,8 +86,10 @@ class Exclusive(NamedTuple):
     required: bool
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Command(Item):
+    """A command, whose children are its arguments, options and subcommands."""
+
     passthrough: bool
     """It accepts options that it does not declare."""
     lenient: bool
@@ -118,8 +119,10 @@ class Command(Item):
         return [each for each in self.children if isinstance(each, Command)]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class CliSource(Source):
+    """A command line."""
+
     prefixes: tuple[str, ...]
     """Under these, every option can be set by a variable."""
     from_help: bool

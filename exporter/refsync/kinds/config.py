@@ -1,10 +1,8 @@
 """Settings: one schema, whose keys are the items."""
 
-from dataclasses import dataclass
-
 from refsync.kinds.common import contents, source_facts
 from refsync.model.dataset import StoredSource
-from refsync.model.items import schema_facts
+from refsync.model.items import record, schema_facts
 from refsync.model.sources import Source
 from refsync.schema.keywords import Node
 
@@ -15,8 +13,10 @@ class Stored(StoredSource, total=False):
     coerces: bool
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class ConfigSource(Source):
+    """Settings."""
+
     schema: Node
     syntax: str | None
     """Of the subject's config files, if it is known."""

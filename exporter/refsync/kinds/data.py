@@ -1,11 +1,10 @@
 """Any JSON-like value. Its keys, or its items that have names, are the entries."""
 
-from dataclasses import dataclass
 from typing import Any, Required
 
 from refsync.kinds.common import entry_facts, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
-from refsync.model.items import Item
+from refsync.model.items import Item, record
 from refsync.model.sources import Source
 
 
@@ -14,13 +13,17 @@ class Stored(StoredSource, total=False):
     value: Required[Any]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Entry(Item):
+    """One key or named item of the value."""
+
     value: Any
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class DataSource(Source):
+    """A value for templates."""
+
     value: Any
 
 

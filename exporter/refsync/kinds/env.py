@@ -1,12 +1,11 @@
 """Environment variables."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple, Required, TypedDict
 
 from refsync.kinds.common import entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
-from refsync.model.items import Item
+from refsync.model.items import Item, record
 from refsync.model.sources import Source
 from refsync.schema.keywords import Node
 
@@ -50,8 +49,10 @@ class Stored(StoredSource, total=False):
     sets: list[str]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Variable(Item):
+    """An environment variable."""
+
     secret: bool
     env_only: bool
     """The settings class refuses it in a `.env` file."""
@@ -68,8 +69,10 @@ class ComputedRead(NamedTuple):
     expression: str
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class EnvSource(Source):
+    """Environment variables."""
+
     prefixes: tuple[str, ...]
     closed: bool
     """The settings class refuses a `.env` file that sets a variable it does not declare."""

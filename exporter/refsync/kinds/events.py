@@ -1,11 +1,10 @@
 """Events, each with its fields."""
 
-from dataclasses import dataclass
 from typing import Required
 
 from refsync.kinds.common import entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
-from refsync.model.items import Item
+from refsync.model.items import Item, record
 from refsync.model.sources import Source
 from refsync.schema.keywords import Node
 
@@ -19,8 +18,10 @@ class Stored(StoredSource, total=False):
     tag: str
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class EventSource(Source):
+    """Events."""
+
     tag: str
     """The field that tells the events apart."""
 

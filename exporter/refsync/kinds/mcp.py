@@ -1,12 +1,11 @@
 """An MCP server: its tools, prompts and resources."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, Required
 
 from refsync.kinds.common import contents, entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
-from refsync.model.items import Item, schema_facts
+from refsync.model.items import Item, record, schema_facts
 from refsync.model.names import Name
 from refsync.model.sources import Source
 from refsync.schema.keywords import Node
@@ -35,7 +34,7 @@ class Stored(StoredSource, total=False):
     instructions: str
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Tool(Item):
     """A tool or a prompt. Its children are its parameters, then its result if that has a schema."""
 
@@ -47,7 +46,7 @@ class Tool(Item):
     tags: tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Resource(Item):
     """Its name is its URI, its alias the name that the server gives it, and its type a media type."""
 
@@ -55,7 +54,7 @@ class Resource(Item):
     is_template: bool
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class McpSource(Source):
     """The description of its root is what the server tells its clients."""
 

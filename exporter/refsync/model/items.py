@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 from refsync.model.contents import Contents
 from refsync.model.dataset import Note
@@ -24,16 +24,23 @@ _ROLE_OF_KEYS: dict[Role, Role] = {
     "parameter": "parameter",
 }
 _MAX_NESTED_LISTS = 3
+T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
+def record(cls: type[T]) -> type[T]:
+    """A frozen dataclass that is equal only to itself, since items refer to each other."""
+    return dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+
+@record
 class Item:
     """Its facts are the code's, with the notes laid over them. Each kind adds its own in a subclass."""
 
     name: Name
     role: Role
     description: str = ""
-    contents: Contents = field(default_factory=lambda: Contents([]), repr=False)
+    contents: Contents = field(default_factory=lambda: Contents([]))
     """What its schema lets it hold."""
     stated_type: str = ""
     """The type in words, where no schema gives it or a note overrules it."""
@@ -55,11 +62,14 @@ class Item:
     """Among its siblings, in their author's order."""
     origin: tuple[str, ...] = ()
     """Where it is defined: the files that read a variable, or the class or definition that has a key."""
-    declared: tuple["Item", ...] = field(default=(), repr=False)
+    declared: tuple["Item", ...] = ()
     """The children that no schema gives, before their notes. Ask for `children` instead."""
-    parent: "Item | None" = field(default=None, repr=False)
-    notes: Mapping[str, Note] = field(default_factory=dict, repr=False)
+    parent: "Item | None" = None
+    notes: Mapping[str, Note] = field(default_factory=dict)
     """All of its source's, by full name."""
+
+    def __repr__(self) -> str:
+        return f"<{self.role} {self.name}>"
 
     @property
     def default(self) -> Any:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from refsync.errors import RefsyncError
 from refsync.model.dataset import Dataset
-from refsync.model.items import Item
+from refsync.model.items import Item, record
 from refsync.model.names import Name, matches
 from refsync.schema.keywords import Node
 from refsync.spelling import did_you_mean
@@ -16,7 +16,7 @@ S = TypeVar("S", bound="Source")
 _HOLDING = frozenset({"properties", "patternProperties", "additionalProperties", "items", "prefixItems"})
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@record
 class Source:
     """Each kind adds its own facts in a subclass."""
 
@@ -25,7 +25,7 @@ class Source:
     kind: str
     root: Item
     """Holds the top-level items. For a config, it has the whole schema."""
-    shapes: Mapping[str, Node] = field(default_factory=dict, repr=False)
+    shapes: Mapping[str, Node] = field(default_factory=dict)
     """The schemas that its items share."""
     groups: Mapping[str, str] = field(default_factory=dict)
     """Each group's text by its heading, in their author's order."""
