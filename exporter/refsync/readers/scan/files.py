@@ -56,7 +56,7 @@ def source_files(root: Path, places: Sequence[str] = (".",)) -> SourceFiles:
 
 def language_of(path: Path) -> str | None:
     if path.suffix:
-        return _BY_SUFFIX.get(path.suffix)
+        return _BY_SUFFIX.get(path.suffix.lower())
     start = _start(path)
     return next((n for n, (_, runs) in LANGUAGES.items() if re.match(rb"#!.*\b(%s)\b" % runs, start)), None)
 
