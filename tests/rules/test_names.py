@@ -187,6 +187,10 @@ def test_notes_give_the_new_name(check, renamed):
     assert [finding.line for finding in findings] == LINES
     assert findings[0][3:] == ("`sandbox.mode` has been renamed.", "Use `sandbox.policy`.")
     assert all(finding.remedy.startswith("Use `") for finding in findings)
+    assert [finding.fix.new for finding in findings] == [
+        *("sandbox.policy", "policy", "ACME_LISTEN", "shell", "begun", "--plan", "--plan", "show", "workers"),
+        *("policy", "shell"),
+    ]
 
 
 def test_a_renamed_section_takes_its_keys_along(check, app):

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from refsync import api
 from refsync.errors import RefsyncError
 
 SCHEMA = """\
@@ -150,3 +151,22 @@ def test_since_reads_the_committed_dataset(write, refsync, tmp_path):
     assert result.returncode == 1
     assert "docs/use.md:1" in result.stdout
     assert "`fence`" in result.stdout
+
+
+def test_a_folder_gives_its_pages_and_says_what_was_not_read(write):
+    manifest = "version: 1\nprose: {retired: [private home], include: [README.md, docs]}\n"
+    pages = dict.fromkeys(
+        ["README.md", "docs/a/b.md", "docs/c.rst", "docs/d.svg", "docs/e.adoc"], "private home"
+    )
+    report = api.check(write({"reference.yaml": manifest, "docs/f.md": "é".encode("utf-16"), **pages}))
+    assert [finding.path for finding in report.findings] == ["README.md", "docs/a/b.md", "docs/c.rst"]
+    unread, unreadable = report.warnings
+    assert "docs/e.adoc" in unread and "AsciiDoc" in unread
+    assert "docs/f.md" in unreadable and "UTF-8" in unreadable
+
+
+def test_no_page_at_all_is_a_warning(write):
+    [warning] = api.check(
+        write({"reference.yaml": "version: 1\nprose: {retired: [private home]}\n"})
+    ).warnings
+    assert "no page" in warning

@@ -30,7 +30,19 @@ _WORDING = Wording(
         r"|\b(?:accepts|(?:must|can|may) be(?: set to)?)\s*:?\s+",
         re.IGNORECASE,
     ),
-    hint=re.compile(r"alues|ptions|hoices|ne of|ither|ccepts|(?:ust|an|ay) be|ype:|num:"),
+    hints=(
+        "alues",
+        "ptions",
+        "hoices",
+        "ne of",
+        "ither",
+        "ccepts",
+        "ust be",
+        "an be",
+        "ay be",
+        "ype:",
+        "num:",
+    ),
 )
 _MEMBER = re.compile(rf"({LITERAL})(?:\s*\([^()]*\))?(?:\s*(?:,? (?:or|and)\s|[,|/\n])\s*|())")
 _IN_ONE = re.compile(r"""[^\s|,{}<>\[\]]+""")

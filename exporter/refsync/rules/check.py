@@ -17,6 +17,7 @@ from refsync.pages.regions import find_regions
 from refsync.rules import coverage, directives, paths, vocabulary
 from refsync.rules.context import Context
 from refsync.rules.descriptions import descriptions, in_dataset, typed_in
+from refsync.rules.processes import side_by_side
 from refsync.rules.selection import select_pages
 from refsync.rules.table import RULES, check_page
 
@@ -40,18 +41,19 @@ def check_prose(
     The names that `since` has and `model` lacks are unknown names too.
     """
     pages, run = select_pages(manifest), _Run(Context(manifest, model, since), planned)
-    findings, read, warnings = list(run.descriptions()), [], list(_not_read(pages.unread))
+    findings, warnings = list(run.descriptions()), list(_not_read(pages.unread))
+    texts = {}
     for path in pages.typed:
         try:
-            text = read_text(manifest.root / path, path)
+            texts[path] = read_text(manifest.root / path, path)
         except RefsyncError as error:
             if path in manifest.prose.include:  # it was asked for by name
                 raise
             warnings.append(f"not checked: {error}")
-        else:
-            findings += run.typed(text, path, has_regions=path in pages.with_regions)
-            read.append(path)
-    if not (read or pages.generated or warnings or manifest.pages or manifest.regions):
+    findings += side_by_side(
+        lambda path: run.typed(texts[path], path, has_regions=path in pages.with_regions), texts
+    )
+    if not (texts or pages.generated or warnings or manifest.pages or manifest.regions):
         warnings.append("no page was found to check. Name the docs under `prose.include`.")
     for page in pages.generated:
         findings += run.generated(page)
@@ -59,7 +61,9 @@ def check_prose(
         findings += check_page(
             read_page(run.output(path), path), run.context, [coverage.RULE, directives.RULE]
         )
-    return Checked(sorted(set(findings), key=lambda each: (each.path, each.line, each)), read, warnings)
+    return Checked(
+        sorted(set(findings), key=lambda each: (each.path, each.line, each)), list(texts), warnings
+    )
 
 
 def _not_read(paths: list[str]) -> Iterator[str]:

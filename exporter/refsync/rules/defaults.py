@@ -27,7 +27,7 @@ _WORDING = Wording(
         r"|(?<=[(\[])default\s+|\bis(?: set to)?\s+(?=(?:`[^`]+`|\S+) by default)",
         re.IGNORECASE,
     ),
-    hint=re.compile("efault|EFAULT"),
+    hints=("efault", "EFAULT"),
 )
 # Words after a value give it a unit or a condition.
 _VALUE = re.compile(

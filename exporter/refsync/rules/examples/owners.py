@@ -1,6 +1,5 @@
 """The examples of a page that are the subject's, each with the item that it shows."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -44,9 +43,14 @@ def own_examples(page: Page, context: Context) -> dict[Block, list[OwnExample]]:
         syntax = SYNTAXES.get(block.language, stated)
         if not syntax or marked.get(block) == NOBODY:
             continue
-        # Parsing is most of the cost, and most blocks have no word of the subject's.
-        words = set(re.findall(r"[\w-]+", f"{block.text} {block.info} {block.lead}".lower()))
-        if claim or known.configs or known.tools or known.events or not words.isdisjoint(context.subject):
+        said = f"{block.text} {block.info} {block.lead}".lower()
+        if (
+            claim
+            or known.configs
+            or known.tools
+            or known.events
+            or any(name in said for name in context.subject)
+        ):
             owned = (_owned(example, page, context, claim) for example in examples(block, syntax))
             found[block] = list(filter(None, owned))
     return found

@@ -1,7 +1,9 @@
 """Whether the subject takes one value, in any spelling that it accepts."""
 
 import contextlib
+import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator
@@ -17,6 +19,7 @@ from refsync.spelling import nearest
 
 # A fragment may leave out items and keys, and so fall short of a minimum.
 _LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "multipleOf"} | {"pattern"}
+_CHECKED = ("type", "enum", "const", *sorted(_LIMITS))
 _STAND_IN = re.compile(
     rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^(?i:your|my)[_ -]|^[xX*]{{3,}}$"
 )
@@ -93,13 +96,18 @@ def _accepts(shape: Shape, value: Any, seen: dict[int, bool]) -> bool:
 
 def _breach(shape: Shape, value: Any) -> tuple[str, Any] | None:
     """The first keyword of the shape's own that the value breaks."""
-    keywords = ("type",) if isinstance(value, dict) else ("type", "enum", "const", *sorted(_LIMITS))
-    for keyword in keywords:
+    keywords = ("type",) if isinstance(value, dict) else _CHECKED
+    for keyword in filter(shape.keywords.__contains__, keywords):
         for limit in shape.every(keyword):
             with contextlib.suppress(re.error):  # ECMAScript syntax that Python lacks
-                if not Draft202012Validator({keyword: limit}, registry=Registry()).is_valid(value):
+                if not _validator(keyword, json.dumps(limit)).is_valid(value):
                     return keyword, limit
     return None
+
+
+@lru_cache(maxsize=4096)
+def _validator(keyword: str, limit: str) -> Draft202012Validator:
+    return Draft202012Validator({keyword: json.loads(limit)}, registry=Registry())
 
 
 def expectation(contents: Contents, value: Any) -> str:

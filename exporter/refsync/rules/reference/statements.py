@@ -45,8 +45,8 @@ class Wording(NamedTuple):
     """A column's header, or a term in a list of facts."""
     phrase: re.Pattern[str]
     """In a sentence. Its group `name`, if it has one, is the code that names the item."""
-    hint: re.Pattern[str]
-    """What every phrase has, for a quick look."""
+    hints: tuple[str, ...]
+    """Every phrase has one of these, which are quick to look for."""
 
 
 class Statement(NamedTuple):
@@ -66,7 +66,9 @@ def statements(page: Page, context: Context, wording: Wording) -> Iterator[State
         if listing.items[row] and wording.label.fullmatch(row.passages[passage]):
             yield Statement(listing.items[row], passage, 0)
     for passage in page.passages if context.model.sources else ():
-        if wording.hint.search(passage.text) and (passage.code or passage in bound.rows):
+        if (OPAQUE in passage.text or passage in bound.rows) and any(
+            each in passage.text for each in wording.hints
+        ):
             hidden = re.sub(r"`([^`]+)`", lambda code: f"`{OPAQUE * len(code[1])}`", passage.with_code.text)
             for match in wording.phrase.finditer(hidden):
                 if items := _subject(match, passage, bound):
