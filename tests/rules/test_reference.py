@@ -134,7 +134,7 @@ def test_other_faults(found, text, expected):
         "- `oven.heat`: like `dryer.heat` (default: `60`), but hotter.",
         "- `--no-bell`: whether it rings. Default: `true`.",
         "## Installer\n\n- `--cones`: Default: `1`.\n- `--prefix`: where.\n- `--user`: whose.",
-        "## Oven\n\n| Variable | Example |\n|-|-|\n| heat | 1 |\n| glaze | a |\n| vents | b |\n| rc_path | c |",
+        "## Oven\n\n| Variable |\n|-|\n| heat |\n| glaze |\n| vents |\n| rc_path |",
         "## Oven\n\nChoices:\n\n- `heat`\n- `glaze`\n- `vents`\n- `colour`",
         "## Oven\n\n| Option |\n|-|\n| `heat` |\n| `glaze` |\n| `vents` |\n| `cones` |",
         "## Oven\n\n- `heat`\n- `glaze`\n- `vents`\n- `quiet`\n- `ink`\n\nSee also `fan_speed`.",
@@ -143,12 +143,17 @@ def test_other_faults(found, text, expected):
         "### `KILN_GAS`\n\nThis is deprecated.",
         "## Migrating from 1.x\n\n```sh\nkiln fire --hot\n```",
         "## `kiln fire`\n\nThe `--rm` flag goes to docker.",
-        "```text\nkiln fires pots\n```\n\nGive `kiln fire --pace` a value. `kiln command` is the form.",
+        "```text\nkiln makes pots\n```\n\nGive `kiln fire --pace` a value. `kiln command` is the form.",
         '```python\nadd_option("--turbo")\n```\n\n```sh\nkiln fire --turbo\n```',
-        "```sh\ncurl x | KILN_RELEASE=1 sh\nlogin --token $KILN_SECRET\n```\n\n`KILN_RELEASE`, `KILN_PORT_FILE`",
+        "```sh\ncurl x | KILN_RELEASE=1 sh\nlogin $KILN_SECRET\n```\n\n`KILN_RELEASE`, `KILN_PORT_FILE`",
         '```json title="kiln.json"\n{"oven": {"heat": 1,\n// "quiet": true\n}}\n```',
         '```yaml title="kiln.yml"\n!include other.yml\n```',
         '```toml title=".circleci/kiln.toml"\njobs = 1\n```',
+        "Beside `--cones`, give it `--OPTIONS` or `--opt1`.",
+        "`--cones` is like the `--keep-going` option of Make.",
+        "```sh\nkiln fire -- --hot\n```\n\n`--cones` comes before `--hot`.",
+        "```yaml\npace: a b\n```",
+        "Your pyproject has an `oven.optional-parts` table.",
         "`oven[0].url` and `oven.heat/2`",
     ],
 )
@@ -165,6 +170,17 @@ def test_an_example_that_repeats_a_reported_key_is_reported(found):
 def test_a_broken_example_is_reported_without_a_schema(check, kiln):
     text = '```toml\n[tool.kiln]\na = {"b": 1}\n```\n\n```toml\n[tool.other]\na = {"b": 1}\n```'
     assert [each.line for each in check({"README.md": text}, {"cli": kiln["cli"]})] == [3]
+
+
+def test_a_script_may_give_a_variable_its_own_default(found):
+    assert found("`KILN_PORT` defaults to `80`.", **{"install.sh": "port=${KILN_PORT:-80}"}) == []
+
+
+def test_an_example_that_any_schema_accepts_passes(found, kiln):
+    kiln["other"] = {"kind": "config", "entries": [], "schema": section(fan_speeds=1)}
+    assert found("```toml\nfan_speed = 1\n```") == []
+    del kiln["config"]
+    assert found("```toml\nfan_speed = 1\n```") == [("invalid-example", "fan_speed")]
 
 
 def test_variables_that_are_built_from_settings_pass(found):

@@ -61,9 +61,9 @@ def check_prose(
         findings += check_page(
             read_page(run.output(path), path), run.context, [coverage.RULE, directives.RULE]
         )
-    return Checked(
-        sorted(set(findings), key=lambda each: (each.path, each.line, each)), list(texts), warnings
-    )
+    # A name that is twice on a line is one finding, unless each has its fix.
+    distinct = {(each, each.fix): each for each in reversed(findings)}.values()
+    return Checked(sorted(distinct, key=lambda each: (each.path, each.line, each)), list(texts), warnings)
 
 
 def _not_read(paths: list[str]) -> Iterator[str]:

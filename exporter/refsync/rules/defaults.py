@@ -55,6 +55,11 @@ def wrong_default(items: list[Item], written: str, context: Context, *, is_code:
         return None  # it falls back on another setting
     if not all(_is_wrong(written, item, is_code=is_code) for item in items):
         return None
+    last = items[0].name.last
+    if items[0].role == "variable" and context.repository.count(
+        last, rf"{last}:?[-=]\W?{re.escape(written)}\W?\}}"
+    ):
+        return None  # a script, such as an installer, has this default
     name, defaults = str(items[0].name), {literal(each) for item in items for each in item.defaults}
     message = f"The default of `{name}` is `{literal(items[0].default)}`, not `{' '.join(written.split())}`."
     replacement = spelt_like(written, items[0].default) if len(defaults) == 1 else ""

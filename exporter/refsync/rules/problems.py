@@ -5,6 +5,8 @@ from typing import NamedTuple
 from refsync.findings import Finding, Fix
 from refsync.pages.text import Text
 
+OR_THE_SCHEMA = " If the program does read it, the schema is the one at fault."
+
 
 class Problem(NamedTuple):
     name: str
@@ -35,5 +37,5 @@ def unknown(name: str, what: str, instead: str | None) -> Problem:
 
 def unknown_key(name: str, instead: str | None, *, is_slip: bool) -> Problem:
     problem = unknown(name, "a known key", instead)
-    doubt = "" if is_slip else " If the program does read it, the schema is the one at fault."
+    doubt = "" if is_slip else OR_THE_SCHEMA
     return problem._replace(remedy=problem.remedy + doubt)

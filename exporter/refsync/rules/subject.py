@@ -9,7 +9,8 @@ from refsync.manifest import Manifest
 from refsync.rules.known import Known
 
 _GENERIC = frozenset({"config", "configuration", "settings", "schema", "options", "src", "main", "env", ""})
-_FILE = re.compile(r"[\w./-]*\w\.(?:toml|ya?ml|json[c5]?)\b")
+_FORMATS = re.compile(r"\b(?:pyproject|OpenAPI|Kubernetes|Helm|Terraform|GitHub Actions|PEP)\b")
+_FILE = re.compile(r"(?<![\w./-])[\w./-]*\w\.(?:toml|ya?ml|json[c5]?)\b")
 _WELL_KNOWN = re.compile(
     r"(?:pyproject|cargo|package|composer|[tj]sconfig|(?:docker-)?compose|mkdocs|\.?readthedocs|netlify"
     r"|\.pre-commit-\w+|\.gitlab-ci|\.travis|azure-pipelines|devcontainer|dependabot|claude_desktop_config)"
@@ -51,6 +52,12 @@ def is_anothers(files: list[str], subject: Collection[str]) -> bool:
     return bool(found) and all(
         each and own.isdisjoint(re.findall("[a-z]+", each[0].lower())) for each in found
     )
+
+
+def speaks_of_another(line: str, subject: Collection[str]) -> bool:
+    """Whether a line names a well-known file or format of another program."""
+    formats = {name.lower() for name in _FORMATS.findall(line)}.difference(subject)
+    return bool(formats) or any(is_anothers([file], subject) for file in files_in(line))
 
 
 def files_in(sentence: str) -> list[str]:

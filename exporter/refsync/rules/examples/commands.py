@@ -34,8 +34,8 @@ def _is_refused(value: str, option: Parameter, context: Context) -> bool:
     if not allowed or is_stand_in(value) or not re.fullmatch(r"[\w.,-]+", value) or value.isupper():
         return False
     wrong = [each for each in value.split(",") if each.lower() not in allowed]
-    # Help may hide values too.
-    return any(not (context.now.from_help and context.repository.holds(f'"{each}"')) for each in wrong)
+    # Help may hide a value, and a host may lack one.
+    return any(not context.repository.count(each, rf"""["']{re.escape(each)}["']""") for each in wrong)
 
 
 def _ends_early(use: Use, code: Block | Span) -> bool:

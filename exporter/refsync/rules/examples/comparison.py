@@ -12,7 +12,7 @@ from refsync.rules.examples.key_lines import Path
 from refsync.rules.examples.values import Leniency, accepts, expectation, is_stand_in
 from refsync.rules.names.former import former_name
 from refsync.rules.names.keys import STAND_IN
-from refsync.rules.problems import Problem, unknown_key
+from refsync.rules.problems import OR_THE_SCHEMA, Problem, unknown_key
 from refsync.spelling import is_compound, misspelt, nearest
 
 _FOR_EDITORS = re.compile(r"\$schema|\$comment|//.*|x-.*|<<")
@@ -45,7 +45,9 @@ class Comparison:
             shown = _CONTAINERS.get(type(value)) or f"`{literal(value)[:_MAX_SHOWN]}`"
             name = str(self._name(path))
             message = f"`{name or 'The example'}` cannot be {shown}."
-            self.problems.append((path, Problem(name, message, expectation(contents, value))))
+            remedy = expectation(contents, value)
+            remedy += "" if self._stem or remedy.startswith("Did") else OR_THE_SCHEMA
+            self.problems.append((path, Problem(name, message, remedy)))
             return not isinstance(value, dict | list) and not contents.named
         if isinstance(value, list):
             for index, item in enumerate(value):

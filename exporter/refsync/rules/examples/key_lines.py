@@ -6,7 +6,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, SequenceNode
 
-from refsync.documents import MAX_DEPTH
+from refsync.limits import MAX_DEPTH
 
 Path = tuple[str | int, ...]
 

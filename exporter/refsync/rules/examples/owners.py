@@ -44,13 +44,8 @@ def own_examples(page: Page, context: Context) -> dict[Block, list[OwnExample]]:
         if not syntax or marked.get(block) == NOBODY:
             continue
         said = f"{block.text} {block.info} {block.lead}".lower()
-        if (
-            claim
-            or known.configs
-            or known.tools
-            or known.events
-            or any(name in said for name in context.subject)
-        ):
+        has_schemas = known.configs or known.tools or known.events
+        if claim or has_schemas or any(name in said for name in context.subject):
             owned = (_owned(example, page, context, claim) for example in examples(block, syntax))
             found[block] = list(filter(None, owned))
     return found
@@ -99,20 +94,25 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         path, value = recognition.own_part(example.value, subject, root.contents) or ((), example.value)
         if not claim and recognition.is_of_another_kind(value, root):
             continue
-        fits = {root: Comparison(value, root.contents, leniency, context)}
+        at_top = Comparison(value, root.contents, leniency, context)
         block = None if path else example.block  # a table with the subject's name may also be a dependency
-        if not (
+        is_own = (
             claim
             or path[:1] == ("tool",)
-            or recognition.is_recognised(fits[root], block, subject, own_syntax=own_syntax)
-            or _repeats(fits[root], example.block, page, context)
-        ):
-            continue
-        if (fits[root].problems or (claim and fits[root].foreign)) and not path and not example.error:
+            or recognition.is_recognised(at_top, block, subject, own_syntax=own_syntax)
+        )
+        is_own = is_own or _repeats(at_top, example.block, page, context)
+        fits = {root: at_top}
+        may_be_inner = (is_own and at_top.problems) or ((claim or not is_own) and at_top.foreign)
+        if may_be_inner and (is_own or context.now.configs[1:]) and not path and not example.error:
             sections = recognition.sections(source, value, context.now)  # it may show the inside of one
             fits |= {each: Comparison(value, each.contents, leniency, context) for each in sections}
         best = max(fits, key=lambda each: _fit(fits[each]))
-        found.append(OwnExample(example, path, best, fits[best].problems))
+        # What one schema accepts in full is not held against another.
+        if is_own or (
+            fits[best].known and not example.error and not (fits[best].foreign or fits[best].problems)
+        ):
+            found.append(OwnExample(example, path, best if is_own else None, fits[best].problems))
     return min(found, key=lambda each: len(each.problems), default=None)
 
 

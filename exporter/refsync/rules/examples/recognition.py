@@ -68,6 +68,8 @@ def is_recognised(
         return True
     if not foreign and own_syntax is not False and _has_a_sign(comparison, lead, files, subject):
         return True
+    if own_syntax is False and len(ours) < 3:
+        return False
     telling = sum(not is_common(str(path[-1])) for path in comparison.known)
     if foreign_on_top >= ours_on_top + (telling >= 2):
         return False

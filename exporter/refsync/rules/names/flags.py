@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from refsync.kinds.cli import Command
-from refsync.pages.page import Block, Page, Passage, Span
+from refsync.pages.page import OPAQUE, Block, Page, Passage, Span
 from refsync.rules import shell
 from refsync.rules.command_lines import FLAG, HELP, options, without_launcher
 from refsync.rules.common import is_common
@@ -17,9 +17,12 @@ from refsync.rules.reference.rows import Mention
 from refsync.spelling import is_compound, misspelt, nearest
 
 _LONG = re.compile(r"--[A-Za-z][\w-]*(?<!-)(?=[ =]|$)")
+_JOINED = re.compile(rf"{OPAQUE}(?:[\s,/{OPAQUE}]|\b(?:and|or|with|the|flags?|options?)\b)+")
+"""What stands between two flags of one program, as in "`--yes` or the `--trust` flag"."""
 _OTHER_PROGRAM = re.compile(
-    r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh|rsync|brew|apt"
-    r"|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded|underlying|equivalent)(?![\w/-])"
+    r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh|rsync"
+    r"|brew|apt|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded|underlying|equivalent|analogous"
+    r"|similar|unlike|\w+(?='s `-)|(?<=option of )\w+|(?<=flag of )\w+)(?![\w/-])"
 )
 
 
@@ -28,9 +31,13 @@ def unknown_flag(command: Command, flag: str, context: Context) -> Problem | Non
     is_slip = misspelt(flag.lstrip("-"), words) and not any(each.startswith(flag) for each in words.values())
     if (command.passthrough and not (command.lenient and is_slip)) or _is_undeclared(command, flag, context):
         return None
-    if context.now.from_help and _is_in_code(flag, context):
+    if _is_stand_in(flag) or (context.now.from_help and _is_in_code(flag, context)):
         return None
     return unknown(flag, f"an option of `{command.name}`", words.get(nearest(flag.lstrip("-"), words) or ""))
+
+
+def _is_stand_in(flag: str) -> bool:
+    return flag.startswith("--") and (flag.isupper() or STAND_IN.fullmatch(flag[2:]) is not None)
 
 
 def _is_undeclared(command: Command, flag: str, context: Context) -> bool:
@@ -51,14 +58,9 @@ def _is_in_code(flag: str, context: Context) -> bool:
         return True
     if not context.now.from_help:
         return False
-    pascal = word.title().replace("-", "")
-    fields = {
-        word.replace("-", "_"),
-        flag.lstrip("-").replace("-", "_"),
-        pascal[0].lower() + pascal[1:],
-        pascal,
-    }
-    return any(repository.count(each, rf"""["'`]{each}["'`,]""") for each in {word, flag.lstrip("-")}) or any(
+    words, pascal = {word, flag.lstrip("-")}, word.title().replace("-", "")
+    fields = {pascal, pascal[0].lower() + pascal[1:], *(each.replace("-", "_") for each in words)}
+    return any(repository.count(each, rf"""["'`]{each}["'`,]""") for each in words) or any(
         repository.count(each, rf"^\s*(?:pub\S* )?{each}(?:\??:(?!:)|\s+\S+\s+`)") for each in fields
     )
 
@@ -78,36 +80,28 @@ def former_flag(flag: str, context: Context) -> Problem | None:
 def unknown_bare_flags(passage: Passage, page: Page, context: Context) -> Iterator[tuple[Problem, Mention]]:
     """A flag that no command has, under a command's heading, beside its flags, or much like one of them."""
     known = context.now.flags
-    flags = {span: match[0] for span in passage.code.values() if (match := _LONG.match(span.text))}
-    is_beside = any(flag in known and not is_common(flag) for flag in flags.values())
-    for span, flag in flags.items():
-        if flag in known or flag in HELP or STAND_IN.fullmatch(flag[2:]):
+    flags = {index: match[0] for index, span in passage.code.items() if (match := _LONG.match(span.text))}
+    telling = [index for index, flag in flags.items() if flag in known and not is_common(flag)]
+    for index, flag in flags.items():
+        if flag in known or flag in HELP or _is_stand_in(flag):
             continue
-        command = _command_above(span, passage, page, context)
+        command = _command_above(passage.code[index], passage, page, context)
         words = {each[2:]: each for each in (options(command) if command else known) if each.startswith("--")}
-        alike = misspelt(flag[2:], words) or next(
-            (each for each in words if _has_its_words(flag[2:], each)), ""
-        )
-        is_own = command or is_beside or (alike and is_compound(flag[2:])) or _names_subject(passage, context)
-        is_passed_on = command and command.passthrough and not command.lenient
-        if is_own and not (
-            is_passed_on or _may_be_anothers(flag, passage, page, context) or _is_in_code(flag, context)
-        ):
+        alike = misspelt(flag[2:], words) or next((w for w in words if _has_its_words(flag[2:], w)), "")
+        is_beside = any(_JOINED.fullmatch(passage.text, *sorted((index, other))) for other in telling)
+        is_own = command or is_beside or (alike and is_compound(flag[2:]))
+        if not is_own or (command and command.passthrough and not command.lenient):
+            continue
+        if not (_may_be_anothers(flag, passage, page, context) or _is_in_code(flag, context)):
             what = f"an option of `{command.name}`" if command else "an option of any command"
-            yield (
-                unknown(flag, what, words.get(alike or nearest(flag[2:], words, 0.7) or "")),
-                Mention(flag, span, 0),
-            )
+            instead = words.get(alike or nearest(flag[2:], words, 0.7) or "")
+            yield unknown(flag, what, instead), Mention(flag, passage.code[index], 0)
 
 
 def _has_its_words(flag: str, known: str) -> bool:
     """In another order, or all but one of three or more."""
     words, others = flag.removeprefix("no-").split("-"), known.split("-")
     return len(words) == len(others) and len(set(words) - set(others)) <= (len(words) > 2) and words != others
-
-
-def _names_subject(passage: Passage, context: Context) -> bool:
-    return not context.now.programs.keys().isdisjoint(re.findall(r"[\w-]+", passage.with_code.text.lower()))
 
 
 def _command_above(span: Span, passage: Passage, page: Page, context: Context) -> Command | None:
@@ -126,7 +120,7 @@ def _may_be_anothers(flag: str, passage: Passage, page: Page, context: Context) 
     texts = [passage, *(heading.title for heading in page.headings_above(passage.line)[-1:])]
     if set(_OTHER_PROGRAM.findall(" ".join(each.with_code.text for each in texts).lower())) - context.subject:
         return True
-    if f'"{flag}"' in page.text:  # the page's own code may add it
+    if re.search(rf'"{flag}"| -- (?:.* )?{flag}\b', page.text):  # the page's code adds it, or hands it on
         return True
     codes: list[Block | Span] = [*page.blocks, *page.spans]
     codes = [*passage.code.values(), *(code for code in codes if flag in code.text)]

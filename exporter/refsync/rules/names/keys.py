@@ -22,7 +22,7 @@ _ENDINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 STAND_IN = re.compile(
-    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|(option|key|setting)[_-]?\d|\ufffc|\u2026",
+    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|(opt|option|arg|flag|key|setting)[_-]?\d|\ufffc|\u2026",
     re.IGNORECASE,
 )
 _OF_LISTS = ("length", "len", "size", "count", "append", "extend", "push", "join", "map", "includes")

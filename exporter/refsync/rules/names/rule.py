@@ -20,7 +20,7 @@ from refsync.rules.names.keys import is_file_or_host, near_miss, wrong_key, wron
 from refsync.rules.names.variables import VARIABLE, wrong_variable
 from refsync.rules.problems import Problem
 from refsync.rules.reference.rows import Mention
-from refsync.rules.subject import files_in, is_anothers
+from refsync.rules.subject import speaks_of_another
 from refsync.spelling import is_compound
 
 RULE = "unknown-name"
@@ -74,14 +74,11 @@ def _in_code(page: Page, context: Context) -> Iterator[Finding]:
     in_code = sorted(set(re.findall(r"[\w-]+", " ".join(span.text for span in page.spans))))
     words_matter = context.then or known.renamed or known.tools or known.events
     spans = [s for s in page.spans if s.role in _ROLES and (words_matter or not _WORD.fullmatch(s.text))]
-    elsewhere = {s.line for s in spans if "." in s.text and is_anothers(files_in(s.text), context.subject)}
+    lines = page.text.split("\n")
     for span in spans:
         # Beside another program's file, a dotted key may be that file's.
-        others = (
-            objects | set(re.findall(r"[\w-]+", span.text)[:1])
-            if elsewhere and span.line in elsewhere
-            else objects
-        )
+        is_elsewhere = "." in span.text and speaks_of_another(lines[span.line - 1], context.subject)
+        others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if is_elsewhere else objects
         yield from (
             [*_variables(span, context), *_commands(span, context)]
             or [*_whole_span(span, context, others, in_code)]

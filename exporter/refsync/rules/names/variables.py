@@ -89,9 +89,9 @@ def _may_be_built(name: str, prefix: str, context: Context) -> bool:
     if any(repository.holds(start) or re.search(rf"{start}(?!\w)", computed) for start in starts):
         return True
     stem, tail = prefix.rstrip("_"), name.removeprefix(prefix).lstrip("_")
-    is_joined = repository.count(stem, rf"""["'`]{stem}(?:_+["'`{{$%]|["'`])""") or repository.holds(
-        "AutomaticEnv"
-    )
+    # By the code itself, or by a library such as viper or config-rs.
+    is_joined = repository.count(stem, rf"""["'`]{stem}(?:_+["'`{{$%]|["'`])""")
+    is_joined += repository.count(stem.lower(), rf"""(?:[Pp]refix|Process)\w*\(["']{stem.lower()}_?["']""")
     words = (
         repository.count(word, rf"(?<![a-z]){word}(?![a-z])") for word in tail.lower().split("_") if word
     )

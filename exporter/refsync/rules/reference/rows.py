@@ -87,7 +87,8 @@ def _table(table: Table) -> Listing:
     rows = [
         _row(cells[column], dict(zip(cells, labels, strict=False))) for cells in table.rows if cells[column:]
     ]
-    if len(header) <= 2 and all(row is None or row.mention.name in _LABELS for row in rows):
+    is_about_one = len(header) <= 2 and all(row is None or row.mention.name in _LABELS for row in rows)
+    if is_about_one or header[column:][:1] in (["type"], ["default"]):
         rows = []  # it gives the facts of one name
     return Listing("table", list(filter(None, rows)), table.before, " | ".join(header[column:]))
 
