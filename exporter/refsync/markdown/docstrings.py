@@ -5,7 +5,10 @@ import textwrap
 
 from refsync.markdown.blocks import fence
 
-FENCED = r"^[ \t>]*+(?P<marks>`{3,}+(?=[^`\n]*$)|~{3,}+)(?s:.*?)(?:\n[ \t>]*+(?P=marks)[`~]*[ \t]*$|\Z)"
+FENCED = (
+    r"^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(?P<marks>`{3,}+(?=[^`\n]*$)|~{3,}+)"
+    r"(?s:.*?)(?:\n[ \t>]*+(?P=marks)[`~]*[ \t]*$|\Z)"
+)
 INDENTED = r"(?:(?:\n[ \t]*+(?=\n))*+\n[ \t]++.+)"
 """The next line that has words, if it is indented."""
 
@@ -17,6 +20,8 @@ _PREFORMATTED = re.compile(
     rf"|^\.\. (?:code-block|code|sourcecode)::[ \t]*(?P<language>.*)"
     rf"(?:\n[ \t]+:[\w-]+:.*)*(?P<code>{INDENTED}+)"
     rf"|^(?!{_BULLET})(?P<lead>[^\s>|<].*:|::?)[ \t]*(?P<example>{INDENTED}+)"
+    r"|^(?P<drawn> {0,3}(?:\+[-=]{2}[-=+]*\+|[┌╭┏╔].*)(?:\n[ \t]*[|+│├└╰┃┡┗║╠╚].*)+"
+    r"| {0,3}={2,}(?: +={2,})+(?:\n.*\S.*)+)"
     r"|^(?P<session>(?P<margin> {0,3})(?:\$ [a-z./]|>>> ).*(?:\n(?P=margin)(?!```|~~~).*\S.*)*)"
     rf"|^(?P<columns>(?!{_BULLET}|[ \t]*[|>]|    |\t){_COLUMNS}"
     rf"(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)",
@@ -42,22 +47,21 @@ def cleaned(text: str) -> str:
 
 
 def as_markdown(text: str) -> str:
-    """Examples and aligned columns become code blocks; roles and links of reStructuredText, their words."""
+    """Examples, drawn tables and aligned columns become code blocks; roles and links of reStructuredText, their words."""
     if "\n" in text:
         text = _PREFORMATTED.sub(_as_code, text)
     return _RESTRUCTURED.sub(_as_words, text) if ":`" in text or "`_" in text else text
 
 
 def _as_code(match: re.Match[str]) -> str:
-    lead, lines = (
-        match["lead"] or "",
-        match["code"] or match["example"] or match["session"] or match["columns"],
-    )
+    lead = match["lead"] or ""
+    lines = next(filter(None, match.group("code", "example", "drawn", "session", "columns")), "")
     if lead.endswith("::") and not lead.startswith(".. "):
         lead = lead[:-1] if lead[-3:-2].strip() else lead[:-2]
     elif not lines or _SECTION.fullmatch(lead) or (lead and re.match(rf"\s*```|\s*?\n{_BULLET}", lines)):
         return match[0]
-    return f"{lead}\n\n{fence(textwrap.dedent(lines).strip(chr(10)), match['language'] or '')}\n"
+    code = fence(textwrap.dedent(lines).strip("\n"), match["language"] or "")
+    return f"{lead}\n\n{code}\n"
 
 
 def _as_words(match: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -86,8 +87,11 @@ def _paired(tokens: list[_Token]) -> list[_Token]:
     """With the end tags that were left out, and without those that end nothing."""
     done: list[_Token] = []
     opened: list[_Token] = []
+    count: Counter[str] = Counter()
 
-    def abandon(start: _Token, part: Part) -> None:
+    def abandon(part: Part) -> None:
+        start = opened.pop()
+        count[start.name.lower()] -= 1
         if start.name in _ENDS:
             start.partner = _Token("end", part, "", start.name, partner=start)
             done.append(start.partner)
@@ -96,18 +100,21 @@ def _paired(tokens: list[_Token]) -> list[_Token]:
 
     for token in tokens:
         if token.kind == "end":
-            if all(start.name.lower() != token.name for start in reversed(opened)):
+            if not count[token.name]:
                 continue
-            while (start := opened.pop()).name.lower() != token.name:
-                abandon(start, token.part)
+            while opened[-1].name.lower() != token.name:
+                abandon(token.part)
+            start = opened.pop()
+            count[token.name] -= 1
             token.name, token.partner, start.partner = start.name, start, token
         elif token.kind == "start":
             while opened and opened[-1].name in _ENDS.get(token.name, ()):
-                abandon(opened.pop(), token.part)
+                abandon(token.part)
             opened.append(token)
+            count[token.name.lower()] += 1
         done.append(token)
-    for start in reversed(opened):
-        abandon(start, done[-1].part)
+    while opened:
+        abandon(done[-1].part)
     return done
 
 

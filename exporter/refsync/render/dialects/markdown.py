@@ -71,10 +71,11 @@ class Dialect:
 
     def blocks(self, description: str, trusted: bool = False) -> Sequence[str]:
         """A description for the inside of a list item."""
-        return self._described(description, trusted, nested=True)
+        return self._described(description, trusted, nested=True) if description else ()
 
     def summary(self, description: Any, trusted: bool = False) -> str:
-        first = next(admonitions.split(str(description or ""), trusted))
+        parts = admonitions.split(str(description or ""), trusted)
+        first = next((part for part in parts if isinstance(part, str) and part.strip()), "")
         return self.described_block(descriptions.summary(first, trusted), trusted)
 
     def _described(self, description: str, trusted: bool, nested: bool, depth: int = 0) -> list[str]:

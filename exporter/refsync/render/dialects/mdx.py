@@ -12,7 +12,7 @@ from refsync.markdown.admonitions import KINDS, Admonition
 from refsync.markdown.parts import Edit, Part, unindented
 from refsync.render.dialects.strict import Checked
 
-_CODE_IN_HTML = re.compile(rb"(?:(?<=<code>)|(?<=<pre>))[^<>{}*_`\\\[\n]*&#[^<>{}*_`\\\[\n]*(?=<)")
+_CODE_IN_HTML = re.compile(rb"(?:(?<=<code>)|(?<=<pre>))(?=[^<]*?&#)[^<>{}*_`\\\[\n]++(?=<)")
 _PAGE = re.compile(r"(?P<path>[^:#?/][^:#?]*\.mdx?)(?P<fragment>#.*)?")
 
 

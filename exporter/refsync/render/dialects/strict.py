@@ -10,7 +10,7 @@ from refsync.render.dialects.markdown import Dialect
 
 ANCHOR = re.compile(r'<(?:a|span) id="([^"]+)"></')
 
-_PLAIN = re.compile(r"(?!import|export)[A-Za-z][\w ,.;'\"()/-]*")
+_PLAIN = re.compile(r"(?!import|export)[A-Za-z][\w ,.;'\"/-]*")
 _ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
 _BEFORE_A_LINE = ("SoftBreak", "HardBreak")
 _CODE = re.compile(r"(?:<pre>)?<code>([^<>*_`\\\[]*)</code>(?:</pre>)?")
