@@ -87,6 +87,7 @@ def test_a_trusted_description_keeps_its_markup(dialect, description, expected):
         ),
         ("== ==\na  b\n== ==", "```\n== ==\na  b\n== ==\n```"),
         ("A\n\n+---+\n| a |\n+---+", "A\n\n```\n+---+\n| a |\n+---+\n```"),
+        ("A\n```\n```", "A"),
         ("One.  Two\nthree.  Four", "One. Two three. Four"),
         ("One of:\n  - a\n  - b", "One of:\n\n- a\n- b"),
         ("Returns:\n    The heat\n    at the top.", "Returns: The heat at the top."),

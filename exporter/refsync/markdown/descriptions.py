@@ -159,6 +159,8 @@ def _block(element: _Element, nested: bool, trusted: bool) -> list[str]:
         return [_line([_Element("Strong", None, children)], trusted)]
     if tag == "CodeBlock":
         info = detail["Fenced"] if isinstance(detail, dict) else ""
+        if not _plain(children).strip():  # an empty block stops Starlight's build
+            return []
         if nested:
             return [preformatted(_plain(children))]
         # Words after the language would break the fence in Python-Markdown.

@@ -14,7 +14,7 @@ from refsync.render.dialects.strict import Strict, as_html
 _COMMAND = re.compile(r"<!--\s*@include|\[!code ")
 _READ_BY_VUE = re.compile("^Indented|-vue")
 _LOCALHOST = re.compile(r"\w+://localhost:")
-_UNKNOWN_TO_VUE = ("big", "center", "font", "strike", "tt")
+_UNKNOWN_TO_VUE = ("acronym", "big", "center", "font", "marquee", "nobr", "strike", "tt")
 
 
 class VitePress(Strict):
