@@ -36,6 +36,7 @@ def build(write):
         ("vitepress", "> [!TIP]\n> a", "> [!TIP]\n> a"),
         ("vitepress", '<p><img src="a.png"></p>', '<p><img src="./a.png" /></p>'),
         ("myst", "% a\n(b)=\n{c}`d` 5%<br>", "\\% a\n\\(b)=\n\\{c}`d` 5%<br>"),
+        ("myst", "Use --force -- or not", "Use `--force` -- or not"),
         ("markdown", "{a} <br> $b$", "{a} <br> $b$"),
     ],
 )
@@ -64,6 +65,7 @@ def test_any_text_is_taken_and_what_follows_it_survives(dialect, text):
         ("markdown", "```\n!!! note\n```", "```\n!!! note\n```"),
         ("markdown", "[a](../b.md) ![c](d.png) <kbd>e</kbd> [f][g]", None),
         ("mdx", "!!! hint\n    !!! note\n        a", "::::tip[Hint]\n\n:::note\n\na\n\n:::\n\n::::"),
+        ("mdx", "<details>\n\nA\n\n</details>", None),
         ("vitepress", ":::note[A]\nb\n:::", "::: info A\n\nb\n\n:::"),
         ("myst", "!!! warning\n    See {ref}`a`.", "```{warning}\n\nSee {ref}`a`.\n\n```"),
     ],
@@ -121,6 +123,12 @@ def test_starlight_gets_addresses_and_docusaurus_heading_ids(build):
         read = build("pages: " + pages.replace("HOME", home), t="{{ link('config', 'peak') }}")
         assert f"[`peak`]({address}#config.peak)" in read(f"{home}/a/index.mdx")
         assert ("{/* #config.peak */}" in read(f"{home}/Heat.mdx")) == (home == "docs")
+
+
+def test_docusaurus_gets_no_link_to_an_anchor_that_it_cannot_see(build):
+    pages = "[{output: a.mdx, source: config, layout: table}, {output: b.mdx, template: t}]"
+    read = build(f"pages: {pages}", t="{{ link('config', 'peak') }}")
+    assert read("b.mdx").endswith("[`peak`](a.mdx)\n")
 
 
 @pytest.mark.parametrize("dialect", ["mdx", "vitepress"])

@@ -1,8 +1,10 @@
 """Changing some parts of a text in Markdown, and leaving the rest as it was typed."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import pyromark
 from pyromark import Options
@@ -11,6 +13,7 @@ from refsync.markdown.events import named
 
 _PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_RELATIVE = re.compile(r"([^:#?/][^:#?]*)(?:#(.*))?")
 _VERBATIM = ("CodeBlock", "HtmlBlock")
 
 
@@ -35,6 +38,11 @@ class Part(NamedTuple):
         return self.raw[self.raw.rfind(b"\n", 0, self.start) + 1 : self.start].decode()
 
     @property
+    def touches_code(self) -> bool:
+        """A backtick at its edge would join the one next to it."""
+        return self.raw.endswith(b"`", 0, self.start) or self.raw.startswith(b"`", self.end)
+
+    @property
     def content(self) -> str:
         """The lines of a block of code or HTML, without the margin of what is around it."""
         return "".join(child.detail for child in self.children)
@@ -51,6 +59,18 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
+
+
+class FileLink(NamedTuple):
+    part: Part
+    file: str
+    """As typed."""
+    target: str
+    """The same from the project's root."""
+    anchor: str
+
+    def leading_to(self, address: str, anchor: str) -> Edit:
+        return Edit(self.part.children[-1].end, self.part.end, f"]({address}{'#' * bool(anchor)}{anchor})")
 
 
 def parse(markdown: str) -> Part:
@@ -84,9 +104,12 @@ def families(root: Part) -> Iterator[tuple[Part, frozenset[str]]]:
         stack += [(child, around) for child in part.children if child.children and child.tag not in _VERBATIM]
 
 
-def links(root: Part) -> Iterator[Part]:
-    """Those that have a label."""
-    return (part for part, _ in families(root) if part.tag == "Link")
+def file_links(root: Part, path: str) -> Iterator[FileLink]:
+    """The relative links of the page at `path`."""
+    for part, _ in families(root):
+        if part.tag == "Link" and (match := _RELATIVE.fullmatch(part.detail["dest_url"])):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(match[1])))
+            yield FileLink(part, match[1], target, match[2] or "")
 
 
 def unindented(code: Part) -> Part:

@@ -84,6 +84,8 @@ class Dialect:
         for part in parts:
             if isinstance(part, str):
                 own = descriptions.blocks(part, nested=nested, trusted=trusted)
+                if trusted and any(block.startswith("</") for block in own):  # an element spans blocks
+                    own = ("\n\n".join(own),)
                 written += [self.described_block(block, trusted) for block in own]
                 continue
             body = self._described(part.body, trusted, nested or not trusted, depth + 1)

@@ -5,15 +5,17 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from refsync.markdown import parts, tags
 from refsync.markdown.admonitions import KINDS, Admonition
-from refsync.markdown.parts import Edit, Part, unindented
-from refsync.render.dialects.strict import Checked
+from refsync.markdown.parts import Edit, FileLink, Part, unindented
+from refsync.render.dialects.strict import ANCHOR, Checked
 
 _CODE_IN_HTML = re.compile(rb"(?:(?<=<code>)|(?<=<pre>))(?=[^<]*?&#)[^<>{}*_`\\\[\n]++(?=<)")
-_PAGE = re.compile(r"(?P<path>[^:#?/][^:#?]*\.mdx?)(?P<fragment>#.*)?")
+
+Headings = Mapping[tuple[str, str], str]
+"""For a page and an anchor on it, the id of the heading at or above the anchor, if any."""
 
 
 class Mdx(Checked):
@@ -55,11 +57,25 @@ class Mdx(Checked):
             code = json.dumps(html.unescape(match[0].decode()), ensure_ascii=False)
             yield Edit(match.start(), match.end(), "{" + code.replace("<", r"\u003c") + "}")
 
+    def linked(self, pages: Mapping[str, str]) -> Mapping[str, str]:
+        headings, linked = _headings(pages), {}
+        for path, text in pages.items():
+            root = parts.parse(text)
+            edits = [e for link in parts.file_links(root, path) for e in self.relinked(link, path, headings)]
+            linked[path] = parts.edited(root, edits)
+        return linked
+
+    def relinked(self, link: FileLink, path: str, headings: Headings) -> Iterator[Edit]:
+        """Docusaurus would call a link to any other anchor broken."""
+        if (heading := headings.get((link.target, link.anchor), link.anchor)) != link.anchor:
+            yield link.leading_to(link.file, heading)
+
 
 class Starlight(Mdx):
     """It would show a heading's comment in the table of contents, and leaves links to files as they are."""
 
     FOLDER = "/src/content/docs/"
+    joins_hyphens = True
 
     def heading_id(self, anchor: str) -> str:
         return ""
@@ -68,20 +84,21 @@ class Starlight(Mdx):
         kind = KINDS.get(box.kind, "note")
         return f":::{ {'info': 'note', 'warning': 'caution'}.get(kind, kind) }[{self.text(box.label)}]"
 
-    def linked(self, pages: Mapping[str, str]) -> Mapping[str, str]:
-        return {path: self._with_addresses(path, text) for path, text in pages.items()}
+    def relinked(self, link: FileLink, path: str, headings: Headings) -> Iterator[Edit]:
+        if self.FOLDER in f"/{link.target}" and link.target.endswith((".md", ".mdx")):
+            address = quote(posixpath.relpath(_served(link.target), _served(path)))
+            yield link.leading_to(f"{address}/", link.anchor)
 
-    def _with_addresses(self, path: str, text: str) -> str:
-        root, edits = parts.parse(text), []
-        for link in parts.links(root):
-            if match := _PAGE.fullmatch(link.detail["dest_url"]):
-                file = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(match["path"])))
-                if self.FOLDER in f"/{file}":
-                    address = quote(posixpath.relpath(_served(file), _served(path)))
-                    edits.append(
-                        Edit(link.children[-1].end, link.end, f"]({address}/{match['fragment'] or ''})")
-                    )
-        return parts.edited(root, edits)
+
+def _headings(pages: Mapping[str, str]) -> Headings:
+    headings = {}
+    for path, text in pages.items():
+        heading = ""
+        for line in text.split("\n"):
+            if anchors := ANCHOR.findall(line):
+                heading = anchors[0] if line.startswith("#") else heading
+                headings.update({(path, anchor): heading for anchor in anchors})
+    return headings
 
 
 def _served(file: str) -> str:

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from urllib.parse import unquote
 
 from refsync.markdown import parts
 from refsync.markdown.admonitions import KINDS, VERSIONS, Admonition
@@ -14,6 +13,7 @@ _LANGUAGE = re.compile(r"\A(`{3,}).*(?=\n)")
 
 
 class Myst(Checked):
+    joins_hyphens = True
     own_admonitions = re.compile(r"(?:`{3,}|:{3,})\{")
     # Roles, substitutions and mathematics; then comments, targets, breaks, fields and definitions.
     syntax = re.compile(r"\\.|[{$]|^[%:+~]|^\((?=.*\)=\s*$)")
@@ -45,9 +45,7 @@ class Myst(Checked):
         edits = {path: list(_labels(root, path, labelled)) for path, root in trees.items()}
         anchors = {(path, anchor) for path, text in pages.items() for anchor in ANCHOR.findall(text)}
         for path, root in trees.items():
-            for link in parts.links(root):
-                file, _, anchor = link.detail["dest_url"].partition("#")
-                target = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(file)))
+            for link, file, target, anchor in parts.file_links(root, path):
                 if (target, anchor) in anchors and labelled.get(anchor.lower()) != target:
                     edits[path] += as_html(link, f"{posixpath.splitext(file)[0]}.html#{anchor}")
         return {path: parts.edited(root, edits[path]) for path, root in trees.items()}

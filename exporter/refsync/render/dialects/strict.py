@@ -10,8 +10,9 @@ from refsync.render.dialects.markdown import Dialect
 
 ANCHOR = re.compile(r'<(?:a|span) id="([^"]+)"></')
 
-_PLAIN = re.compile(r"(?!import|export)[A-Za-z][\w ,.;'\"/-]*")
+_PLAIN = re.compile(r"(?!import|export|.*--)[A-Za-z][\w ,.;'\"/-]*")
 _ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
+_FLAG = re.compile(r"(?<![^\s(])--[a-z][a-z0-9-]*")
 _BEFORE_A_LINE = ("SoftBreak", "HardBreak")
 _CODE = re.compile(r"(?:<pre>)?<code>([^<>*_`\\\[]*)</code>(?:</pre>)?")
 
@@ -19,6 +20,8 @@ _CODE = re.compile(r"(?:<pre>)?<code>([^<>*_`\\\[]*)</code>(?:</pre>)?")
 class Strict(Dialect):
     syntax: re.Pattern[str]
     """Characters that the builder reads as markup. Within a line, `^` matches nowhere."""
+    joins_hyphens = False
+    """Whether the builder turns `--` into a dash, so that a flag is safe only as code."""
 
     def translated(self, markdown: str) -> str:
         if _PLAIN.fullmatch(markdown):
@@ -33,7 +36,9 @@ class Strict(Dialect):
             if part.tag == "Text" and starts_line and "BlockQuote" in around and _ALERT.fullmatch(part.typed):
                 yield part.becomes(self.alert(part.typed))
             elif part.tag == "Text":
-                yield part.becomes(self._guarded(part.typed, starts_line, links=not in_a_link))
+                text = self._guarded(part.typed, starts_line, links=not in_a_link)
+                flags_as_code = self.joins_hyphens and not in_a_link and not part.touches_code
+                yield part.becomes(_FLAG.sub(r"`\g<0>`", text) if flags_as_code else text)
             elif part.tag == "Link" and part.detail["link_type"] in ("Autolink", "Email"):
                 address = part.detail["dest_url"]
                 yield part.becomes(self._autolink(address, "mailto:" * (part.detail["link_type"] == "Email")))
@@ -114,8 +119,7 @@ def _in_backticks(siblings: list[Part], in_a_table: bool) -> Iterator[Edit]:
         if not (match := _CODE.fullmatch(whole.typed)):
             continue
         words = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), match[1])
-        touching = whole.raw[whole.start - 1 : whole.start] + whole.raw[whole.end : whole.end + 1]
-        if words.strip() and b"`" not in touching and not (in_a_table and "\\|" in words):
+        if words.strip() and not whole.touches_code and not (in_a_table and "\\|" in words):
             spans = "<br />".join(_span(line) if line.strip() else "" for line in words.split("\n"))
             yield whole.becomes(spans.replace("|", "\\|") if in_a_table else spans)
 
