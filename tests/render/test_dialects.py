@@ -28,6 +28,7 @@ def build(write):
     [
         ("mdx", "a {b} <https://e.test><br>", r"a \{b\} [https://e.test](https://e.test)<br />"),
         ("mdx", "<!-- a\n\nb -->\n\nimport c", "{/* a b */}\n\n&#105;mport c"),
+        ("mdx", "a:b :tada:", "a\\:b \\:<wbr />tada:"),
         ("mdx", "Give <T> or <b>this</b></i>", "Give &#60;T&#62; or <b>this</b>"),
         ("mdx", "<ul>\n<li>a\n<li>b\n</ul>", "<ul> <li>a </li><li>b </li></ul>"),
         ("mdx", "> [!TIP]\n> é {a}\n>\n>     b", "> **Tip:**\n> é \\{a\\}\n>\n> ```\n> b\n> ```"),

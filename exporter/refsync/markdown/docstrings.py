@@ -47,7 +47,7 @@ def cleaned(text: str) -> str:
 
 
 def as_markdown(text: str) -> str:
-    """Examples, drawn tables and aligned columns become code blocks; roles and links of reStructuredText, their words."""
+    """Examples, drawn tables and aligned columns become code blocks, and Sphinx's roles their words."""
     if "\n" in text:
         text = _PREFORMATTED.sub(_as_code, text)
     return _RESTRUCTURED.sub(_as_words, text) if ":`" in text or "`_" in text else text

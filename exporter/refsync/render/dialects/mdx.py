@@ -12,6 +12,7 @@ from refsync.markdown.admonitions import KINDS, Admonition
 from refsync.markdown.parts import Edit, FileLink, Part, unindented
 from refsync.render.dialects.strict import ANCHOR, Checked
 
+_EMOJI = re.compile(r":[\w+-]+:")
 _CODE_IN_HTML = re.compile(rb"(?:(?<=<code>)|(?<=<pre>))(?=[^<]*?&#)[^<>{}*_`\\\[\n]++(?=<)")
 
 Headings = Mapping[tuple[str, str], str]
@@ -23,6 +24,10 @@ class Mdx(Checked):
     own_admonitions = re.compile(r":{3,}\w+(?:\[.*\])?$")
     # Plugins that these sites have make `$` mathematics, and `:word` a directive.
     syntax = re.compile(r"\\.|[{}<$]|:(?=[^\s/])|^(?=(?:im|ex)port\b).")
+
+    def escaped(self, match: re.Match[str]) -> str:
+        """Docusaurus finds `:word:` after escapes are gone, and only an element keeps it from being emoji."""
+        return super().escaped(match) + "<wbr />" * bool(_EMOJI.match(match.string, match.start()))
 
     def heading(self, title: str, level: int, anchors: Iterable[str] = ()) -> str:
         """The table of contents copies a heading into a link, and a link cannot hold an `<a>`."""
