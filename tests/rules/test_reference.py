@@ -154,6 +154,8 @@ def test_other_faults(found, text, expected):
         "```sh\nkiln fire -- --hot\n```\n\n`--cones` comes before `--hot`.",
         "```yaml\npace: a b\n```",
         "Your pyproject has an `oven.optional-parts` table.",
+        "```toml\n[tool.kiln]\ncones = 1\n```",
+        "## Oven\n\n- `heat`\n- `vent`, `flue` or `door`",
         "`oven[0].url` and `oven.heat/2`",
     ],
 )

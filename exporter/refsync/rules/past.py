@@ -20,7 +20,11 @@ _TITLE = re.compile(
     r"|deprecat|removed|legacy|roadmap|proposal)|^\W*(?:version )?v?\d+\.\d+\.\d|^(?:migration|migrating)$",
     re.IGNORECASE,
 )
-_OF_PLANS = re.compile(r"(?:^|/)(?:rfcs?|adrs?|plans|proposals|decisions|specs|designs?)/", re.IGNORECASE)
+_OF_PLANS = re.compile(
+    r"(?:^|/)(?:rfcs?|adrs?|plans|proposals|decisions|specs|designs?)/"
+    r"|[_-](?:design|plan|proposal|spike|triage)\.|(?:^|/)(?:plan|rfc|roadmap|todo)[_.-]",
+    re.IGNORECASE,
+)
 _OLD_EXAMPLE = re.compile(
     r"(?:#|//)\s*(?:before|old|deprecated|legacy|wrong|bad|invalid|\u274c)(?!\w)", re.IGNORECASE
 )

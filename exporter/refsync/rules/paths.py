@@ -80,7 +80,9 @@ def _is_own(path: str, span: Span, page: Page, repository: Repository) -> bool:
 def _is_to_be_made(path: str, passage: Passage, index: int, page: Page) -> bool:
     sentence = re.split(r"[.!?]\s+(?=[A-Z])", passage.text[:index])[-1]
     after = re.split(r"[.!?]\s", passage.text[index:])[0]
-    if _NOT_YET_THERE.search(sentence) or re.search(r"\b(?:created|generated|written|your|exists?)\b", after):
+    if _NOT_YET_THERE.search(sentence) or re.search(
+        r"\b(?:created|generated|written|your|new|or|exists?)\b", after
+    ):
         return True
     return any(path in block.info or path in block.text or block.before is passage for block in page.blocks)
 

@@ -48,7 +48,8 @@ class Comparison:
             remedy = expectation(contents, value)
             remedy += "" if self._stem or remedy.startswith("Did") else OR_THE_SCHEMA
             self.problems.append((path, Problem(name, message, remedy)))
-            return not isinstance(value, dict | list) and not contents.named
+            is_table = contents.named or any("object" in (shape.types or ()) for shape in contents.possible)
+            return not (is_table or isinstance(value, dict | list))
         if isinstance(value, list):
             for index, item in enumerate(value):
                 if items := contents.item(index):

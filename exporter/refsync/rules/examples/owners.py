@@ -17,6 +17,7 @@ from refsync.rules.examples.key_lines import Path
 from refsync.rules.examples.parsing import SYNTAXES, Example, examples
 from refsync.rules.examples.values import Leniency
 from refsync.rules.names import rule as names
+from refsync.rules.names.keys import is_read
 from refsync.rules.problems import Problem
 from refsync.rules.shell import PLAIN
 from refsync.rules.subject import files_in, names_subject
@@ -95,6 +96,8 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         if not claim and recognition.is_of_another_kind(value, root):
             continue
         at_top = Comparison(value, root.contents, leniency, context)
+        if path and not claim and _is_for_another_file(at_top, context):
+            continue
         block = None if path else example.block  # a table with the subject's name may also be a dependency
         is_own = (
             claim
@@ -114,6 +117,12 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         ):
             found.append(OwnExample(example, path, best if is_own else None, fits[best].problems))
     return min(found, key=lambda each: len(each.problems), default=None)
+
+
+def _is_for_another_file(comparison: Comparison, context: Context) -> bool:
+    """Whether the schema lacks most of the keys, though the program reads them."""
+    keys = [str(path[0]) for path in comparison.foreign if len(path) == 1]
+    return sum(is_read(key, context) for key in keys) > len(comparison.known)
 
 
 def _repeats(comparison: Comparison, block: Block, page: Page, context: Context) -> bool:

@@ -44,7 +44,7 @@ def wrong_words(code: Block | Span, context: Context) -> Iterator[tuple[Problem,
         given = _SETS_A_KEY.search(code.text, program.end, words[-1].end)
         if given and program.text.lower() in context.subject and not context.now.has(key := given["key"]):
             problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
-            if problem := problem or (None if "." in key else wrong_top_key(key, context.now)):
+            if problem := problem or (None if "." in key else wrong_top_key(key, context)):
                 yield problem, Word(key, given.start("key"))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from refsync.model.items import Item
 from refsync.model.names import ANY_KEY, Name
 from refsync.rules.common import is_common
+from refsync.rules.context import Context
 from refsync.rules.known import Known, Lookup, follow, holder
 from refsync.rules.problems import Problem, unknown, unknown_key
 from refsync.spelling import is_compound, misspelt, nearest, squash
@@ -24,6 +25,10 @@ _ENDINGS = frozenset(
 STAND_IN = re.compile(
     r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|(opt|option|arg|flag|key|setting)[_-]?\d|\ufffc|\u2026",
     re.IGNORECASE,
+)
+_OF_PACKAGING = re.compile(
+    r"project\.(?:(?:optional-)?dependencies|(?:gui-)?scripts|entry-points|urls|requires-python|dynamic)"
+    r"|(?:package|workspace)\.(?:metadata|members|dependencies)"
 )
 _OF_LISTS = ("length", "len", "size", "count", "append", "extend", "push", "join", "map", "includes")
 # Their manual pages and plug-ins are named like `git-log`, which is no slip for a tool `git_log`.
@@ -75,7 +80,11 @@ def wrong_key(name: str, known: Known, objects: Collection[str], *, is_key: bool
         meant = ".".join([slip or "", *lookup.rest[1:]])
         is_slip = slip and squash(slip) != squash(key) and key not in objects and known.has(meant)
         return unknown(name, "a known key", meant) if is_slip else None
-    if not slip and (contents.invites_more or _may_be_another_thing(lookup, contents.named, known, objects)):
+    if not slip and (
+        contents.invites_more
+        or _OF_PACKAGING.match(name)
+        or _may_be_another_thing(lookup, contents.named, known, objects)
+    ):
         return None
     if slip and key[0].isupper() and slip[0].islower():  # a class
         return None
@@ -84,15 +93,21 @@ def wrong_key(name: str, known: Known, objects: Collection[str], *, is_key: bool
     return unknown_key(name, instead and ".".join([*lookup.found, instead, *tail]), is_slip=bool(slip))
 
 
-def wrong_top_key(key: str, known: Known) -> Problem | None:
+def wrong_top_key(key: str, context: Context) -> Problem | None:
     """For one word that stands where only a key can."""
+    known = context.now
     roots = [source.root.contents for source in known.configs]
     if not roots or key in known.words or STAND_IN.fullmatch(key) or any(root.child(key) for root in roots):
         return None
     keys = [each for root in roots for each in root.named]
     slip = misspelt(key, keys)
-    is_wrong = slip or all(root.closed for root in roots)
+    is_wrong = slip or (all(root.closed for root in roots) and not is_read(key, context))
     return unknown_key(key, slip or nearest(key, keys), is_slip=bool(slip)) if is_wrong else None
+
+
+def is_read(key: str, context: Context) -> bool:
+    """Whether a key that no schema has is one of the program's flags, or in quotes in its code."""
+    return f"--{key.replace('_', '-')}" in context.now.flags or context.repository.holds(f'"{key}"')
 
 
 def _holds_plain_values(item: Item) -> bool:

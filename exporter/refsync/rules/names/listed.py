@@ -55,6 +55,8 @@ def _unknown_row(
         new = Name.parse(former.replacement)
         return former._replace(replacement=new.last if new.parent == owner.name and key == name else "")
     known = [child.name.last for child in section.children if child.name.steps[-1].kind in ("key", "word")]
+    if not row.is_defined or (owner.name and context.now.ending_in([owner.name.last, key])):
+        return None
     slip = misspelt(key, [each for each in known if each not in listed])
     is_sure = is_sure and (row.in_code or is_compound(name)) and not section.contents.invites_more
     if not (slip or (known and is_sure and not _is_another_thing(name, owner, context))):

@@ -122,7 +122,7 @@ def _whole_span(
         if not problem and not match[2]:
             problem = wrong_key(plain, context.now, objects, is_key=is_key or is_prefixed)
         if not problem and is_prefixed and not context.now.ending_in(keys[2:]):
-            problem = wrong_top_key(keys[2], context.now)
+            problem = wrong_top_key(keys[2], context)
         if problem:
             yield problem.at(RULE, span, match.end(1) - len(name), match.end(1))
 

@@ -92,7 +92,7 @@ class Reference:
 
     def _bind(self, listing: Listing) -> Bound:
         names = [row.mention.name for row in listing.rows]
-        owners, is_named = self._owners_of(listing, names)
+        owners, is_named = self._owners_of(listing, list(dict.fromkeys(names)))
         items = {}
         for row, name in zip(listing.rows, names, strict=True):
             members = [item for owner in owners if (item := member(owner, name))]

@@ -44,6 +44,12 @@ class Row:
     passages: dict[Passage, str] = field(default_factory=dict)
     """Each with its label, such as its column's header, or with none."""
 
+    @property
+    def is_defined(self) -> bool:
+        """Its name stands apart, and is not the first word of a sentence or of a series."""
+        first = next((each for each in self.passages if each.text.lstrip().startswith(OPAQUE)), None)
+        return not (self.in_code and first and re.match(rf"\s*{OPAQUE}(?:,|\s+[a-z])", first.text))
+
 
 class Listing(NamedTuple):
     form: Literal["table", "list", "headings"]
