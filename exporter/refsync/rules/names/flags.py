@@ -21,7 +21,7 @@ _JOINED = re.compile(rf"{OPAQUE}(?:[\s,/{OPAQUE}]|\b(?:and|or|with|the|flags?|op
 """What stands between two flags of one program, as in "`--yes` or the `--trust` flag"."""
 _OTHER_PROGRAM = re.compile(
     r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh|rsync"
-    r"|brew|apt|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded|underlying|equivalent|analogous"
+    r"|brew|apt|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded to|underlying|equivalent|analogous"
     r"|similar|unlike|\w+(?='s `-)|(?<=option of )\w+|(?<=flag of )\w+)(?![\w/-])"
 )
 
