@@ -10,19 +10,18 @@ from refsync.model.sources import Source
 from refsync.schema.keywords import Node
 
 # Set by the system, the terminal or the CI service, so no project has to describe them.
-_STANDARD = re.compile(
+_STANDARD = (
     r"PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|SHELL|PWD|OLDPWD|HOSTNAME|TZ|LANG|LANGUAGE|TMPDIR|TEMP|TMP"
     r"|TERM|TERM_PROGRAM|COLORTERM|COLUMNS|LINES|(NO|FORCE)_COLOR|CLICOLOR(_FORCE)?|EDITOR|VISUAL|PAGER|BROWSER"
     r"|(WAYLAND_)?DISPLAY|(LC|XDG|SSH|WSL|DYLD)_\w+|LD_LIBRARY_PATH|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)"
     r"|(REQUESTS|CURL)_CA_BUNDLE|(LOCAL)?APPDATA|USERPROFILE|PROGRAM(DATA|FILES)|SYSTEMROOT|WINDIR|COMSPEC"
     r"|PYTHON[A-Z]+|VIRTUAL_ENV|CONDA_PREFIX|PYTEST_CURRENT_TEST|CI|GITHUB_ACTIONS|SOURCE_DATE_EPOCH"
-    r"|NODE_(ENV|OPTIONS|PATH)|GO(PATH|ROOT)|RUST_(BACKTRACE|LOG)",
-    re.IGNORECASE,
+    r"|NODE_(ENV|OPTIONS|PATH)|GO(PATH|ROOT)|RUST_(BACKTRACE|LOG)"
 )
 
 
 def is_standard(name: str) -> bool:
-    return _STANDARD.fullmatch(name) is not None
+    return re.fullmatch(_STANDARD, name, re.IGNORECASE) is not None
 
 
 class StoredVariable(StoredEntry, total=False):

@@ -11,6 +11,8 @@ from refsync.schema.shape import Shape, Value
 
 def inside(shape: Shape) -> Iterator[tuple[Step, Node, str]]:
     """The keys, map values and list items of one shape, each with the pattern that its name must match."""
+    if shape.is_leaf:
+        return
     for key, node in shape.properties.items():
         yield Step("key", key), node, ""
     for pattern, node in shape.patterns.items():
@@ -48,7 +50,7 @@ class Contents:
         """What is inside the value, in its author's order. A key that may never be set is left out."""
         found: dict[Step, list[Node]] = {}
         for shape in self.possible:
-            for step, node, _ in () if shape.is_leaf else inside(shape):
+            for step, node, _ in inside(shape):
                 if node is not False:
                     found.setdefault(step, []).append(node)
         return found

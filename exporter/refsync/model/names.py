@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Literal, NamedTuple
 
 ANY_KEY = "<name>"
 
+_JOINTS = {"word": " ", "key": ".", "any": "."}
 _PLAIN_KEY = re.compile(r"[^\s.\"<>\[\]]+")
 _STEP = re.compile(
     r"""(?P<space>\s*+)(?:"(?P<quoted>(?:\\.|[^"\\])*)"|(?P<any><[^<>]*>|\{[^{}]*\})
@@ -28,6 +29,10 @@ class Step(NamedTuple):
     def __str__(self) -> str:
         needs_quotes = self.kind == "key" and not _PLAIN_KEY.fullmatch(self.text)
         return json.dumps(self.text, ensure_ascii=False) if needs_quotes else self.text
+
+    def after(self, written: str) -> str:
+        """A written name, with this step added."""
+        return written + (_JOINTS.get(self.kind, "") if written else "") + str(self)
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -103,8 +108,7 @@ class Name:
 
     @cached_property
     def _text(self) -> str:
-        joints = {"word": " ", "key": ".", "any": "."}
-        return "".join(f"{joints.get(s.kind, '') if i else ''}{s}" for i, s in enumerate(self.steps))
+        return reduce(lambda written, step: step.after(written), self.steps, "")
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -76,8 +76,8 @@ class PageItem:
 
     def level(self, level: int, first: "PageItem") -> int:
         """Of its heading, given that of the first in its list. Subcommands of a subcommand go deeper."""
-        depth, top = (max(len(each.path.steps), 2) for each in (self, first))
-        return min(level + (self.kind == "command" and depth > top), 6)
+        is_deeper = self.kind == "command" and len(self.path.steps) > max(len(first.path.steps), 2)
+        return min(level + is_deeper, 6)
 
     @property
     def useful_type(self) -> str:

@@ -21,7 +21,7 @@ _MENTIONS = {"toml": ("toml", "taplo", "tombi"), "yaml": ("yaml", "yml"), "json"
 _MAX_DEFAULT = 200
 _VALUE = "v" * 100
 """Long enough for the TOML library to write tables in full rather than inline."""
-_PLAIN_KEY = re.compile(r"[A-Za-z][\w-]*|<name>")
+_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*|<name>")
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d:]+")
 _as_one_line = json.JSONEncoder(ensure_ascii=False).encode
 _as_json = json.JSONEncoder(indent=2, ensure_ascii=False).encode
@@ -84,8 +84,8 @@ class Examples:
             return self._write.fence(_as_one_line(_nested(steps, value)), "json")
         if self._syntax != "yaml":
             return self._write.fence(*dumped(_nested(steps, value), self._syntax))
-        plain = list(itertools.takewhile(_is_plain, steps))
-        typed = typed or (json.dumps(value) if isinstance(value, int) else "")
+        plain = list(itertools.takewhile(lambda step: _is_plain(step.text), steps))
+        typed = typed or (json.dumps(value) if isinstance(value, int) else value if _is_plain(value) else "")
         if typed and plain and len(plain) == len(steps):
             rest = f"{plain.pop().text}: {typed}"
         else:
@@ -95,10 +95,8 @@ class Examples:
         return self._write.fence(head + textwrap.indent(rest, "  " * len(plain)), "yaml")
 
 
-def _is_plain(step: Step) -> bool:
-    return (
-        step.kind != "item" and bool(_PLAIN_KEY.fullmatch(step.text)) and not _NOT_TEXT.fullmatch(step.text)
-    )
+def _is_plain(word: Any) -> bool:
+    return isinstance(word, str) and bool(_PLAIN_WORD.fullmatch(word)) and not _NOT_TEXT.fullmatch(word)
 
 
 def _nested(steps: Sequence[Step], value: Any) -> Any:

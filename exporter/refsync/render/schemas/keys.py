@@ -47,10 +47,6 @@ def node_of(shape: Shape) -> Node:
     return shape.parts[0] if shape.parts else not shape.never
 
 
-def _below(parent: PageItem, step: Step) -> str:
-    return str(Name((Step("word", parent.name), step)) if parent.name else step)
-
-
 @lru_cache(maxsize=8)
 def _sharing(source: Source, roots: tuple[Shape, ...]) -> Sharing:
     return Sharing(map(node_of, roots), source.shapes)
@@ -152,7 +148,7 @@ class KeyWalk:
             step, definitions = member.step, member.definitions
             if step.kind == "any" and (maps := maps + 1) > 1:
                 step = Step("any", f"<name{maps}>")
-            name = _below(parent, step)
+            name = step.after(parent.name)
             item = PageItem(name, task.kind, self._anchor(task, name), str(step), parent.path / member.step)
             if task.kind != "shape" and not self._selection.shows(item.path):
                 continue
@@ -172,7 +168,7 @@ class KeyWalk:
 
     def _key_link(self, task: _Task, key: str) -> str:
         """Empty for a key that is left out."""
-        anchor = self._anchor(task, _below(task.item, Step("key", key)))
+        anchor = self._anchor(task, Step("key", key).after(task.item.name))
         shown = task.kind == "shape" or self._selection.shows(task.item.path.key(key))
         return self._write.link(self._write.code(key), f"#{anchor}") if shown else ""
 
