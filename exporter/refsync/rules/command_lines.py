@@ -62,9 +62,14 @@ def _uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
             if "=" in text:
                 value = Word(text[flag.end() + 1 :], start + flag.end() + 1)
             elif option and option.value and flag[0] in option.flags and rest:
-                value = None if FLAG.match(rest[-1].text) or rest[-1].text == "--" else rest.pop()
+                after = rest[-1].text
+                is_command = option.value_optional and after in subcommands(command)
+                value = None if FLAG.match(after) or after == "--" or is_command else rest.pop()
             yield Use(Word(flag[0], start), command, option, value)
-            positionals += bool(not option and command.commands)  # the next word may be its value
+            takes_more = not option or (
+                option.value and (option.multiple or re.search(r" |\.\.\.", option.value))
+            )
+            positionals += bool(takes_more and command.commands)  # the next word may be its value
         elif below := subcommands(command).get(text):
             yield Use(word, command, below)
             command, positionals = below, 0

@@ -29,7 +29,7 @@ def descriptions(source: Source) -> Iterator[tuple[str, str]]:
     for item in (source.root, *source.walk()):
         said = [item.description, item.deprecated]
         said += [item.title] if isinstance(item, Tool | Resource) else []
-        said += [item.epilog, *item.groups.values()] if isinstance(item, Command) else []
+        said += list(item.groups.values()) if isinstance(item, Command) else []
         for shape in item.contents.possible:
             said += [part.get(key, "") for part in shape.parts for key in ("title", "description")]
             said += [value.description for value in shape.values or ()]

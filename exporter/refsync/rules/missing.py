@@ -1,17 +1,19 @@
 """`missing-entry`: a table or a list has nearly all of a section, and lacks the rest."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from refsync.findings import Finding
 from refsync.kinds.cli import Command
 from refsync.model.items import Item
-from refsync.pages.page import Page, Passage
+from refsync.pages.page import Heading, Page
 from refsync.rules.context import Context
 from refsync.rules.known import holder, is_key
 from refsync.rules.problems import Problem
 from refsync.rules.reference.binding import Bound, reference
+from refsync.rules.reference.rows import passages_under
 
 RULE = "missing-entry"
 
@@ -24,27 +26,30 @@ _NOT_ASKED_FOR = ("--help", "-h", "--version", "$schema")
 
 
 def check(page: Page, context: Context) -> Iterator[Finding]:
-    for bound in reference(page, context).listings:
+    listings = reference(page, context).listings
+    anywhere = {item for bound in listings for items in bound.items.values() for item in items}
+    for bound in listings:
         owner, listing = bound.owner, bound.listing
         if (
             not owner
             or listing.form == "headings"
-            or (listing.before and _A_SELECTION.search(listing.before.text))
+            or _A_SELECTION.search(listing.before.text if listing.before else "")
         ):
             continue
         live = [item for item in _members(owner) if not (item.deprecated or item.status)]
-        listed = {item for items in bound.items.values() for item in items}
+        listed = {item for items in bound.items.values() for item in items}.intersection(live)
         # A section within a section mostly has a table of its own.
         absent = [i for i in live if i not in listed and not (is_key(i) and holder(i).contents.named)]
-        count = len(listed.intersection(live))
-        if absent and count >= _LEAST_ROWS and count >= _LEAST_SHARE * (count + len(absent)):
-            words = _words_nearby(bound, page, context)
-            for item in absent:
-                if words.isdisjoint((item.name.last, *item.aliases)):
-                    whole = f"`{owner.name}`" if owner.name else "its source"
-                    message = f"This {listing.form} has nearly all of {whole}, but not `{item.name.last}`."
-                    problem = Problem(str(item.name), message, "Add it, or mark it as internal in the notes.")
-                    yield problem.on_line(RULE, page.path, listing.line)
+        if len(listed) < max(_LEAST_ROWS, _LEAST_SHARE * (len(listed) + len(absent))):
+            continue
+        for item in (item for item in absent if item not in anywhere):
+            if _words(page, context, _section(bound, page, context)).isdisjoint(
+                (item.name.last, *item.aliases)
+            ):
+                whole = f"`{owner.name}`" if owner.name else "its source"
+                message = f"This {listing.form} has nearly all of {whole}, but not `{item.name.last}`."
+                problem = Problem(str(item.name), message, "Add it, or mark it as internal in the notes.")
+                yield problem.on_line(RULE, page.path, listing.line)
 
 
 def _members(owner: Item) -> list[Item]:
@@ -56,34 +61,23 @@ def _members(owner: Item) -> list[Item]:
     return [item for item in found if item.name.last not in _NOT_ASKED_FOR]
 
 
-def _words_nearby(bound: Bound, page: Page, context: Context) -> set[str]:
-    """The names in the section about the listing's owner, or in the whole page if it has no such section."""
-    first, last = 1, page.text.count("\n") + 1
-    for heading in page.headings_above(bound.listing.line):
-        if bound.owner in reference(page, context).owners(heading.title.line):
-            later = (
-                h.title.line
-                for h in page.headings
-                if h.level <= heading.level and h.title.line > heading.title.line
-            )
-            first, last = heading.title.line, next(later, last + 1) - 1
-            break
-    cells = {cell for table in page.tables for cells in table.rows for cell in cells}
-    nearby = page.passages[
-        bisect_left(page.passages, first, key=_line) : bisect_right(page.passages, last, key=_line)
-    ]
-    texts = [span.text for passage in nearby if passage not in cells for span in passage.code.values()]
-    for other in reference(page, context).listings:
-        is_beside = first <= other.listing.line <= last and (
-            other.owner is bound.owner or other.listing.form != "table"
-        )
-        texts += [
-            row.mention.name
-            for row, items in other.items.items()
-            if is_beside or (items and items[0].parent is bound.owner)
-        ]
+def _section(bound: Bound, page: Page, context: Context) -> Heading | None:
+    """The outermost heading that names the listing's owner."""
+    above = page.headings_above(bound.listing.line)
+    return next((h for h in above if bound.owner in reference(page, context).owners(h.title.line)), None)
+
+
+@lru_cache(maxsize=1)
+def _words(page: Page, context: Context, section: Heading | None) -> set[str]:
+    """The names that a section, or else the page, has in code or as a term, outside tables."""
+    first = bisect_right(page.headings, section.title.line if section else 0, key=lambda h: h.title.line)
+    later = (page.headings[n] for n in range(first, len(page.headings)))
+    passages = page.passages
+    if section:
+        passages = passages_under(section, next((h for h in later if h.level <= section.level), None), page)
+    rows, texts = reference(page, context).rows, []
+    for passage in passages:
+        row, bound = rows.get(passage, (None, None))
+        if not (bound and bound.listing.form == "table"):
+            texts += [row.mention.name if row else "", *(span.text for span in passage.code.values())]
     return set(re.findall(r"[\w-]+", " ".join(texts)))
-
-
-def _line(passage: Passage) -> int:
-    return passage.line

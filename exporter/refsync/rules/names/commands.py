@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from refsync.kinds.cli import Command
 from refsync.pages.page import Block, Span
+from refsync.pages.text import File
 from refsync.rules import shell
 from refsync.rules.command_lines import FLAG, HELP, Use, commands_of, options, subcommands, without_launcher
 from refsync.rules.context import Context
@@ -18,7 +20,7 @@ from refsync.spelling import misspelt
 # Placeholders, what every program has, and the words of a sentence or of output that starts with its name.
 _NOT_COMMANDS = frozenset(
     """
-    command subcommand cmd args options foo bar baz something xxx help version completion
+    command subcommand cmd args options foo bar baz something xxx help version completion true false
     is was will can has does and or to in on for with the now also uses runs
     """.split()  # noqa: SIM905
 )
@@ -37,7 +39,7 @@ _SETS_A_KEY = re.compile(
 def wrong_words(code: Block | Span, context: Context) -> Iterator[tuple[Problem, Word]]:
     for use in (use for uses in commands_of(code, context) for use in uses):
         problem = _wrong_word(use, context, is_shell=isinstance(code, Span) or shell.is_shell(code))
-        if problem and (problem.replacement or not _is_added_by_the_page(use.word.text, code.file.text)):
+        if problem and (problem.replacement or use.word.text not in _added_by(code.file)):
             yield problem, use.word
     for words in shell.commands_in(code) if context.now.configs and _SETS_A_KEY.search(code.text) else ():
         program, *_ = without_launcher(words) or [Word("", 0)]
@@ -48,10 +50,10 @@ def wrong_words(code: Block | Span, context: Context) -> Iterator[tuple[Problem,
                 yield problem, Word(key, given.start("key"))
 
 
-def _is_added_by_the_page(word: str, page: str) -> bool:
-    """As by a plug-in or an alias that it shows."""
-    before = r"""(?:\(\s*["']|\b(?:def|alias\w*(?: set| add)?)[ .])"""
-    return re.search(rf"{before}{re.escape(word)}(?![\w-])", page) is not None
+@lru_cache(maxsize=1)
+def _added_by(page: File) -> set[str]:
+    """The flags and commands of a plug-in or an alias that a page shows."""
+    return set(re.findall(r"""(?:\(\s*["']|\b(?:def|alias\w*(?: set| add)?)[ .])([\w-]+)""", page.text))
 
 
 def _wrong_word(use: Use, context: Context, *, is_shell: bool) -> Problem | None:

@@ -1,7 +1,8 @@
 """Flags that do not exist: on one of the subject's commands, or alone in a sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from refsync.kinds.cli import Command
 from refsync.pages.page import OPAQUE, Block, Page, Passage, Span
@@ -17,12 +18,12 @@ from refsync.rules.reference.rows import Mention
 from refsync.spelling import is_compound, misspelt, nearest
 
 _LONG = re.compile(r"--[A-Za-z][\w-]*(?<!-)(?=[ =]|$)")
-_JOINED = re.compile(rf"{OPAQUE}(?:[\s,/{OPAQUE}]|\b(?:and|or|with|the|flags?|options?)\b)+")
-"""What stands between two flags of one program, as in "`--yes` or the `--trust` flag"."""
+_SERIES = re.compile(rf"{OPAQUE}(?:[\s,/{OPAQUE}]|\b(?:and|or|with|the|flags?|options?)\b)+")
+"""Flags of one program, as in "`--yes` or the `--trust` flag"."""
 _OTHER_PROGRAM = re.compile(
-    r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh|rsync"
-    r"|brew|apt|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded to|underlying|equivalent|analogous"
-    r"|similar|unlike|\w+(?='s `-)|(?<=option of )\w+|(?<=flag of )\w+)(?![\w/-])"
+    r"(?<![\w./-])(?:pipx?|uv|poetry|conda|npm|npx|pnpm|yarn|node|cargo|docker|podman|git|curl|wget|ssh"
+    r"|rsync|brew|apt|kubectl|helm|pytest|gcc|systemd|installer|passe[sd]|forwarded to|underlying|equivalent"
+    r"|analogous|similar|unlike|\w+(?='s `-)|(?<=option of )\w+|(?<=flag of )\w+)(?![\w/-])"
 )
 
 
@@ -45,9 +46,7 @@ def _is_undeclared(command: Command, flag: str, context: Context) -> bool:
     commands = context.now.commands
     if any(flag in each.hidden for each in commands if command.name.is_within(each.name)):
         return True
-    showing = [
-        c for c in commands if flag in FLAG.findall(f"{c.description} {c.epilog}") and flag not in options(c)
-    ]
+    showing = [c for c in commands if flag in FLAG.findall(c.description) and flag not in options(c)]
     return command in showing or len(showing) > 2
 
 
@@ -81,18 +80,24 @@ def unknown_bare_flags(passage: Passage, page: Page, context: Context) -> Iterat
     """A flag that no command has, under a command's heading, beside its flags, or much like one of them."""
     known = context.now.flags
     flags = {index: match[0] for index, span in passage.code.items() if (match := _LONG.match(span.text))}
-    telling = [index for index, flag in flags.items() if flag in known and not is_common(flag)]
-    for index, flag in flags.items():
-        if flag in known or flag in HELP or _is_stand_in(flag):
-            continue
-        command = _command_above(passage.code[index], passage, page, context)
-        words = {each[2:]: each for each in (options(command) if command else known) if each.startswith("--")}
+    unknown_ones = [
+        i for i, flag in flags.items() if not (flag in known or flag in HELP or _is_stand_in(flag))
+    ]
+    if not unknown_ones or _speaks_of_another(passage, page, context):
+        return
+    command = _command_above(passage, page, context)
+    if command and command.passthrough and not command.lenient:
+        return
+    words = {each[2:]: each for each in (options(command) if command else known) if each.startswith("--")}
+    beside: set[int] = set()
+    for series in _SERIES.finditer(passage.text):
+        if any(flags.get(index) in known and not is_common(flags[index]) for index in range(*series.span())):
+            beside.update(range(*series.span()))
+    for index in unknown_ones:
+        flag = flags[index]
         alike = misspelt(flag[2:], words) or next((w for w in words if _has_its_words(flag[2:], w)), "")
-        is_beside = any(_JOINED.fullmatch(passage.text, *sorted((index, other))) for other in telling)
-        is_own = command or is_beside or (alike and is_compound(flag[2:]))
-        if not is_own or (command and command.passthrough and not command.lenient):
-            continue
-        if not (_may_be_anothers(flag, passage, page, context) or _is_in_code(flag, context)):
+        is_own = command or index in beside or (alike and is_compound(flag[2:]))
+        if is_own and flag not in _given_to_others(page, context) and not _is_in_code(flag, context):
             what = f"an option of `{command.name}`" if command else "an option of any command"
             instead = words.get(alike or nearest(flag[2:], words, 0.7) or "")
             yield unknown(flag, what, instead), Mention(flag, passage.code[index], 0)
@@ -104,26 +109,31 @@ def _has_its_words(flag: str, known: str) -> bool:
     return len(words) == len(others) and len(set(words) - set(others)) <= (len(words) > 2) and words != others
 
 
-def _command_above(span: Span, passage: Passage, page: Page, context: Context) -> Command | None:
+def _command_above(passage: Passage, page: Page, context: Context) -> Command | None:
     """The command whose options a list gives, or the subcommand that the sentence or a heading names."""
     bound = reference(page, context)
     row, listing = bound.rows.get(passage, (None, None))
-    found = [listing.owner] if row and listing and row.mention.text is span else []
+    found = [listing.owner] if row and listing and row.mention.text in passage.code.values() else []
     titles = [each.title for each in reversed(page.headings_above(passage.line)[-2:])]
     for text in (passage, *titles):
         found += [c for c in bound.named_in(text) if c.name.parent and str(c.name) in text.with_code.text]
     return next((item for item in found if isinstance(item, Command)), None)
 
 
-def _may_be_anothers(flag: str, passage: Passage, page: Page, context: Context) -> bool:
-    """Whether the passage names another program, or the page gives the flag to one."""
+def _speaks_of_another(passage: Passage, page: Page, context: Context) -> bool:
     texts = [passage, *(heading.title for heading in page.headings_above(passage.line)[-1:])]
-    if set(_OTHER_PROGRAM.findall(" ".join(each.with_code.text for each in texts).lower())) - context.subject:
-        return True
-    if re.search(rf'"{flag}"| -- (?:.* )?{flag}\b', page.text):  # the page's code adds it, or hands it on
-        return True
-    codes: list[Block | Span] = [*page.blocks, *page.spans]
-    codes = [*passage.code.values(), *(code for code in codes if flag in code.text)]
+    named = set(_OTHER_PROGRAM.findall(" ".join(each.with_code.text for each in texts).lower()))
+    return bool(named - context.subject or _flags_of_others(passage.code.values(), context))
+
+
+@lru_cache(maxsize=1)
+def _given_to_others(page: Page, context: Context) -> set[str]:
+    """The flags that a page gives to other programs, hands on after `--`, or has in quotes in its code."""
+    written = FLAG.findall(" ".join(re.findall(r'"--[\w-]+"| -- .*', page.text)))
+    return _flags_of_others([*page.blocks, *page.spans], context).union(written)
+
+
+def _flags_of_others(codes: Iterable[Block | Span], context: Context) -> set[str]:
     commands = (without_launcher(words) for code in codes for words in shell.commands_in(code))
-    programs = {words[0].text for words in commands if any(FLAG.match(word.text) for word in words[1:])}
-    return any(name[0] != "-" and name not in context.now.programs for name in programs)
+    others = (w for w in commands if w and w[0].text[0] != "-" and w[0].text not in context.now.programs)
+    return {flag[0] for words in others for word in words[1:] if (flag := FLAG.match(word.text))}

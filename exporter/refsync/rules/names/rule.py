@@ -75,9 +75,11 @@ def _in_code(page: Page, context: Context) -> Iterator[Finding]:
     words_matter = context.then or known.renamed or known.tools or known.events
     spans = [s for s in page.spans if s.role in _ROLES and (words_matter or not _WORD.fullmatch(s.text))]
     lines = page.text.split("\n")
+    dotted = {span.line for span in spans if "." in span.text}
+    elsewhere = {line for line in dotted if speaks_of_another(lines[line - 1], context.subject)}
     for span in spans:
         # Beside another program's file, a dotted key may be that file's.
-        is_elsewhere = "." in span.text and speaks_of_another(lines[span.line - 1], context.subject)
+        is_elsewhere = "." in span.text and span.line in elsewhere
         others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if is_elsewhere else objects
         yield from (
             [*_variables(span, context), *_commands(span, context)]

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
 
 from refsync.kinds.env import EnvSource
 from refsync.model.items import Item
@@ -36,6 +35,12 @@ _PLATFORMS = (
     "XDG_",
 )
 _MANY = 4
+_EXPANDED = re.compile(r"\$[{(]?(\w+)")
+# Given to a piped script, the value of something, named by the reader, or expanded by Kubernetes.
+_NOT_THE_SUBJECTS = re.compile(
+    r"""\| *(?:\w+=\S* +)*(\w+)=|(?:=|\w"?: )[ "']*(?:\$\W?)?([A-Z]\w+)\b(?!=)"""
+    r"|\b(?:named|called|secret)\s+`+(\w+)`|\$\((\w+)\)"
+)
 
 
 def wrong_variable(name: str, code: Text, context: Context) -> Problem | None:
@@ -43,8 +48,8 @@ def wrong_variable(name: str, code: Text, context: Context) -> Problem | None:
     if problem := former_name(name, context):
         return problem
     prefix = _prefix_of_unknown(name, context)
-    if not prefix or (re.search(rf"(?<!export )\b{name}=", code.text) and _is_expanded(name, code.text)):
-        return None  # a script's own
+    if not prefix or name in _scripts_own(code):
+        return None
     tails = {each.removeprefix(prefix): each for each in context.now.variables if each.startswith(prefix)}
     tail = name.removeprefix(prefix)
     if not misspelt(tail, tails) and (
@@ -100,20 +105,21 @@ def _may_be_built(name: str, prefix: str, context: Context) -> bool:
 
 def _may_be_anothers(name: str, code: Text, context: Context) -> bool:
     """As the reader's own variable is, an installer's, or one of many that a sister program reads."""
-    page = code.file.text
-    if name.startswith(_PLATFORMS) or re.search(
-        rf"\| *(?:\S+=\S* +)*{name}=|(?:=|\w\"?: )[ \"']*(?:\$\W?)?{name}\b(?!=)", page
-    ):
+    if name.startswith(_PLATFORMS) or name in _found(_NOT_THE_SUBJECTS, code.file):
         return True
-    if re.search(rf"\b(?:named|called|secret)\s+`+{name}`|\$\({name}\)", page):
-        return True
-    if isinstance(code, Block) and _is_expanded(name, code.text):
-        return True
-    names = set(VARIABLE.findall(code.text))
-    return (
-        len(list(islice(filter(None, (_prefix_of_unknown(each, context) for each in names)), _MANY))) == _MANY
-    )
+    return isinstance(code, Block) and (name in _found(_EXPANDED, code) or _has_many_unknown(code, context))
 
 
-def _is_expanded(name: str, text: str) -> bool:
-    return re.search(rf"\$[{{(]?{name}\b", text) is not None
+@lru_cache(maxsize=1)
+def _has_many_unknown(code: Text, context: Context) -> bool:
+    return sum(bool(_prefix_of_unknown(name, context)) for name in set(VARIABLE.findall(code.text))) >= _MANY
+
+
+@lru_cache(maxsize=1)
+def _scripts_own(code: Text) -> set[str]:
+    return _found(_EXPANDED, code).intersection(re.findall(r"(?<!export )\b(\w+)=", code.text))
+
+
+@lru_cache(maxsize=8)
+def _found(pattern: re.Pattern[str], text: Text) -> set[str]:
+    return {match[match.lastindex or 0] for match in pattern.finditer(text.text)}
