@@ -346,6 +346,39 @@ def test_a_layout(text, expected):
     assert read(dressed) == entry == read(textwrap.indent(text, " "))
 
 
+@pytest.mark.parametrize(
+    ("row", "facts"),
+    [
+        ('--tag value  T (default: "a", "b")', {"default": ["a", "b"], "description": "T"}),
+        ("--tag N  T (default: ['a', 'b c'])", {"default": ["a", "b c"], "description": "T"}),
+        (
+            '--tip [n]  T (default: 1, preset: "2", env: TIP)',
+            {"default": 1, "description": 'T (preset: "2")'},
+        ),
+    ],
+)
+def test_a_remark(row, facts):
+    assert facts.items() <= read(f"Usage: kiln fire\n\nOptions:\n  {row}")["options"][0].items()
+
+
+def test_yargs_gives_a_flag_without_a_type_the_next_word_and_takes_other_spellings():
+    entry = read("kiln fire\n\nOptions:\n  --help  Show help  [boolean]\n  --top-shelf  Where\n")
+    assert entry["options"][1] == option("--top-shelf", "Where", value="[VALUE]", value_optional=True)
+    assert {"--topShelf", "--no-top-shelf"} <= set(entry["hidden"])
+
+
+def test_a_flag_may_run_a_command():
+    entry = read("Usage: kiln fire [COMMAND]\n\nCommands:\n  sync, -S, --sync  Catch up\n")
+    assert (entry["commands"], entry["hidden"]) == ([["fire sync", "-S", "--sync"]], ["-S", "--sync"])
+
+
+def test_oclif_lists_the_choices_of_an_argument_first():
+    entry = read("USAGE\n  $ kiln fire PACE\n\nARGUMENTS\n  PACE  (slow|fast) [default: slow] How fast\n")
+    assert entry["arguments"] == [
+        {"name": "PACE", "required": True, "description": "How fast"} | SLOW_OR_FAST
+    ]
+
+
 def test_a_row_that_is_not_understood_is_no_flag_and_no_command():
     entry = read("""
         Usage: kiln fire [command]

@@ -76,7 +76,7 @@ class _Tree:
 
     def __init__(self, program: str) -> None:
         self._program = program
-        self._said: dict[Words, Help] = {}
+        self._printed_by: dict[str, Words] = {}
         self._listed_by: dict[Words, Words] = {}
         self.entries: dict[Words, Entry] = {}
         self.warnings: list[str] = []
@@ -85,7 +85,7 @@ class _Tree:
         """Records a command, given its help or why it has none. The result is the rows to ask next."""
         words = row["words"]
         if isinstance(said, Help):
-            same = next((other for other, before in self._said.items() if before.gist == said.gist), None)
+            same = self._printed_by.get(said.fingerprint)
             if same and same[:-1] == words[:-1] and same[-1] in " ".join(said.usage).split():
                 self.entries[same]["aliases"].append(words[-1])
                 return []
@@ -101,7 +101,8 @@ class _Tree:
             self.warnings.append(f"{shown} was not read: {said}")
             said = Help()
         self.warnings += [f"{shown} has a line that was not understood: {each}" for each in said.unread]
-        self._said[words], self.entries[words] = said, command_entry(self._program, row, said)
+        self._printed_by.setdefault(said.fingerprint, words)
+        self.entries[words] = command_entry(self._program, row, said)
         return [each for each in said.commands if words != ("help",) and self._admit(each, words)]
 
     def _admit(self, row: Entry, parent: Words) -> bool:

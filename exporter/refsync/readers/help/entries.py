@@ -18,11 +18,14 @@ def command_entry(program: str, row: Entry, said: Help) -> Entry:
     words = row["words"]
     name = " ".join([program, *words])
     calls = [after_name(line, program, words) for line in said.usage]
-    takes_value = {flag for option in said.options if option.get("value") for flag in option["flags"]}
+    options = said.options.values()
+    takes_value = {flag for option in options if option.get("value") for flag in option["flags"]}
     in_usage = arguments_in(calls[0], takes_value, bool(said.commands)) if calls else []
-    arguments = [read_argument(each, in_usage) for each in said.arguments] or in_usage
+    by_name = {each["name"].lower(): each for each in in_usage}
+    arguments = [read_argument(each, by_name) for each in said.arguments] or in_usage
     listed = [each["words"][-1] for each in said.commands]
     default = next((each["words"][-1] for each in said.commands if "is_default" in each), "")
+    run_by_flag = [alias for each in said.commands for alias in each["aliases"] if alias.startswith("-")]
     takes_other_words = arguments or default or said.unread or any(map(_ADDS_COMMANDS.fullmatch, listed))
     return {
         "name": name,
@@ -34,8 +37,8 @@ def command_entry(program: str, row: Entry, said: Help) -> Entry:
         "group": row.get("group"),
         "groups": said.groups,
         "arguments": arguments,
-        "options": [{key: each[key] for key in each if key != "hidden"} for each in said.options],
-        "hidden": [flag for option in said.options for flag in option.get("hidden", ())],
+        "options": [{key: each[key] for key in each if key != "hidden"} for each in options],
+        "hidden": [flag for option in options for flag in option.get("hidden", ())] + run_by_flag,
         "default_command": default,
         "complete": bool(listed) and not takes_other_words,
     }
@@ -56,26 +59,23 @@ def _aliases(name: str, row: Entry, said: Help) -> list[str]:
 
 def store_inherited_once(entries: Mapping[Words, Entry]) -> None:
     """An option is inherited if help says so, or if all commands below have it too."""
-    read = {
-        words: each["options"] for words, each in entries.items() if each["options"] and words != ("help",)
-    }
-    for words, entry in entries.items():
-        below = [options for other, options in read.items() if other[: len(words)] == words != other]
-        for option in entry["options"]:
-            copies = [(options, each) for options in below for each in options if _is_same(each, option)]
-            is_everywhere = all(
-                any(each["flags"] == option["flags"] for each in options) for options in below
-            )
-            if copies and (is_everywhere or any(each["global"] for _, each in copies)):
+    own = {words: {tuple(o["flags"]): o for o in entry["options"]} for words, entry in entries.items()}
+    below: dict[Words, list[dict[Words, Entry]]] = {}
+    for words, options in own.items():
+        for length in range(len(words)) if options and words != ("help",) else ():
+            below.setdefault(words[:length], []).append(options)
+    for words in entries:
+        for flags, option in own[words].items():
+            having = [options for options in below.get(words, ()) if flags in options]
+            copies = [options for options in having if _is_same(options[flags], option)]
+            if copies and (len(having) == len(below[words]) or any(c[flags]["global"] for c in copies)):
                 option["inherited"] = True
-                for options, each in copies:
-                    options.remove(each)
-    for entry in entries.values():
-        for option in entry["options"]:
-            del option["global"]
+                for options in copies:
+                    del options[flags]
+    for words, entry in entries.items():
+        entry["options"] = [{k: v for k, v in each.items() if k != "global"} for each in own[words].values()]
 
 
 def _is_same(one: Entry, other: Entry) -> bool:
-    if one["flags"] != other["flags"] or "--help" in one["flags"]:  # cobra words that anew for each command
-        return bool(one["flags"] == other["flags"])
-    return all(one.get(key) == other.get(key) for key in {*one, *other} - _PLACE)
+    """Of two options with the same flags. cobra words `--help` anew for each command."""
+    return "--help" in one["flags"] or all(one.get(key) == other.get(key) for key in {*one, *other} - _PLACE)

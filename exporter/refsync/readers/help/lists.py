@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 from refsync.readers.entries import Entry
@@ -34,21 +35,27 @@ class Help:
     epilog: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     arguments: list[Row] = field(default_factory=list)
-    options: list[Entry] = field(default_factory=list)
+    options: dict[Words, Entry] = field(default_factory=dict)
+    """By their flags."""
     commands: list[Entry] = field(default_factory=list)
     """Each has the `words` that run it."""
     groups: list[Entry] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     """Rows that stand among options or commands, and were not understood."""
+    is_yargs: bool = False
+
+    @cached_property
+    def usage_words(self) -> set[str]:
+        return set(re.findall(r"[\w-]+", " ".join(self.usage)))
 
     @property
     def has_lists(self) -> bool:
         return bool(self.arguments or self.options or self.commands)
 
     @property
-    def gist(self) -> tuple[object, ...]:
+    def fingerprint(self) -> str:
         """Equal for the same help, even below an error message or printed for other words."""
-        return self.usage, self.options, [each["description"] for each in self.commands]
+        return repr([self.usage, self.options, [each["description"] for each in self.commands]])
 
 
 def read_list(section: Section, words: Words, found: Help) -> bool:
@@ -86,11 +93,10 @@ def _is_one_word(row: Row) -> bool:
 
 
 def _read_parameters(table: list[Row], heading: str, group: str, found: Help) -> None:
-    in_usage = {word for line in found.usage for word in re.findall(r"[\w-]+", line)}
-
     def is_prose(row: Row) -> bool:
-        is_argument = _is_one_word(row) and (_ARGUMENTS.fullmatch(heading) or row.head in in_usage)
-        return not (is_argument or STARTS_WITH_FLAG.match(row.head))
+        if STARTS_WITH_FLAG.match(row.head):
+            return False
+        return not (_is_one_word(row) and (_ARGUMENTS.fullmatch(heading) or row.head in found.usage_words))
 
     for prose, run in groupby(table, is_prose):
         part = list(run)
@@ -109,13 +115,12 @@ def _read_parameters(table: list[Row], heading: str, group: str, found: Help) ->
 def _add_parameter(row: Row, place: Entry, found: Help) -> None:
     if not STARTS_WITH_FLAG.match(row.head):
         found.arguments.append(row)
-    elif (option := read_option(row)) is None:
+    elif (option := read_option(row, is_yargs=found.is_yargs)) is None:
         found.unread.append(row.head)
-    elif same := next((each for each in found.options if each["flags"] == option["flags"]), None):
-        # oclif says more in a second list.
-        same["description"] = max(same["description"], option["description"], key=len)
     else:
-        found.options.append(option | place)
+        first = found.options.setdefault(tuple(option["flags"]), option | place)
+        # oclif says more in a second list.
+        first["description"] = max(first["description"], option["description"], key=len)
 
 
 def _argparse_commands(table: list[Row], found: Help) -> int:
@@ -123,7 +128,7 @@ def _argparse_commands(table: list[Row], found: Help) -> int:
     usage = " ".join(found.usage) + " "
     for place, row in enumerate(table, 1):
         has_rows = place < len(table) and table[place].indent > row.indent
-        if f" {row.head} ... " in usage and (has_rows or row.head.startswith("{")):
+        if (has_rows or row.head.startswith("{")) and f" {row.head} ... " in usage:
             return place
     return 0
 
@@ -137,7 +142,7 @@ def _is_group_of_commands(heading: str, table: list[Row], found: Help) -> bool:
 
 def _read_commands(table: list[Row], words: Words, group: str, found: Help) -> None:
     for row in table:
-        names = re.split(r" [\[<]| --| [A-Z_]{2,}\b", row.head.removeprefix("$ ").rstrip(":*"))[0]
+        names = re.split(r" [\[<]|(?<!,) --| [A-Z_]{2,}\b", row.head.removeprefix("$ ").rstrip(":*"))[0]
         first, *aliases = re.split(r", *|\|| \(", names.removesuffix(")"))
         remarks = read_remarks(row.text)
         if row.head.endswith(":") and not row.text.strip():  # a category of urfave/cli
@@ -145,7 +150,7 @@ def _read_commands(table: list[Row], words: Words, group: str, found: Help) -> N
         elif (typed := _typed(tuple(first.split()), words, found, "is_default" in remarks)) is None:
             found.unread.append(row.head)
         elif typed != words:
-            aliases += remarks.get("aliases", [])
+            aliases = list(filter(None, aliases + remarks.get("aliases", [])))
             found.commands.append(remarks | {"words": typed, "aliases": aliases, "group": group})
 
 

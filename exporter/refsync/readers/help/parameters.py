@@ -21,7 +21,7 @@ _GO_TYPES = {"int": "integer", "uint": "integer", "float": "number"}
 _FACTS = ("description", "default", "choices", "env", "required", "deprecated")
 
 
-def read_option(row: Row) -> Entry | None:
+def read_option(row: Row, *, is_yargs: bool = False) -> Entry | None:
     """None unless the row's head is nothing but flags and placeholders."""
     head, text = _AGAIN.sub("", row.head), row.text
     if parts := _WITH_DEFAULT.fullmatch(head):
@@ -38,15 +38,27 @@ def read_option(row: Row) -> Entry | None:
     if is_sentence and not (text.partition("\n")[0] and len(words) <= 3):
         return None
     remarks = read_remarks(text)
+    says_what_it_takes = remarks.keys() & {"stated_type", "choices", "takes_value"}
+    if is_yargs and not (value or says_what_it_takes):  # it then takes the next word, if there is one
+        value = "[VALUE]"
     option = {key: remarks[key] for key in _FACTS if key in remarks} | _value(value, remarks)
     option |= _flags([each[1] for each in spellings], head, remarks.get("aliases", []))
     if _AGAIN.search(row.head) or any(each[2] for each in spellings):
         option["multiple"] = True
     if not option.get("value") and not option["opposites"] and option.get("default") is not True:
         option.pop("default", None)  # a switch is off unless it is given
-    if remarks.get("stated_type") == "boolean":  # yargs takes these without saying so
-        option["hidden"] = [f"--no-{flag[2:]}" for flag in option["flags"] if _NEGATABLE.match(flag)]
+    if is_yargs or "stated_type" in remarks:
+        option["hidden"] = _yargs_spellings(option["flags"], may_be_switch=option.get("value", "[")[0] == "[")
     return option
+
+
+def _yargs_spellings(flags: list[str], *, may_be_switch: bool) -> list[str]:
+    """yargs takes `--dry-run`, `--dryRun` and `--no-dry-run`, and shows one."""
+    names = [flag[2:] for flag in flags if _NEGATABLE.match(flag)]
+    names += [re.sub(r"-(\w)", lambda match: match[1].upper(), name) for name in names]
+    names += [re.sub(r"(?<=[a-z])[A-Z]", lambda match: f"-{match[0].lower()}", name) for name in names]
+    spellings = [start + name for name in names for start in ["--", *["--no-"] * may_be_switch]]
+    return [each for each in dict.fromkeys(spellings) if each not in flags]
 
 
 def _flags(written: list[str], head: str, aliases: list[str]) -> Entry:
@@ -81,11 +93,12 @@ def _value(written: str, remarks: Entry) -> Entry:
     return facts
 
 
-def read_argument(row: Row, in_usage: list[Entry]) -> Entry:
+def read_argument(row: Row, in_usage: dict[str, Entry]) -> Entry:
     """A usage line often knows better than the row whether an argument is required or repeated."""
     argument = placeholder(row.head)
-    argument |= next((each for each in in_usage if each["name"].lower() == argument["name"].lower()), {})
-    remarks = read_remarks(row.text)
+    argument |= in_usage.get(argument["name"].lower(), {})
+    text = re.sub(r"\A( *)\(([\w.-]+(?:\|[\w.-]+)+)\)", r"\1<options: \2>", row.text)  # oclif's choices
+    remarks = read_remarks(text)
     if listed := _CHOICES.fullmatch(row.head):
         argument["choices"] = re.split("[,|]", listed[1] or listed[2])
     argument["type"] = TYPES.get(remarks.get("stated_type", ""))

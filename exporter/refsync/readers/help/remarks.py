@@ -29,6 +29,7 @@ _KEYS = {
     "aliases": "aliases",
     "short alias": "aliases",
     "short aliases": "aliases",
+    "preset": "preset",
     "deprecated": "deprecated",
     "required": "required",
 }
@@ -36,8 +37,12 @@ _FIELD = re.compile(rf"({'|'.join(sorted(_KEYS, key=len, reverse=True))})(?::\s*
 _NEXT_FIELD = re.compile(rf"[,;]\s+(?=(?:{'|'.join(_KEYS)})(?::|\Z))")
 _VARIABLE = re.compile(r"\$?`?([A-Za-z_]\w*)`?")
 _CHOICE = re.compile(rf"{_QUOTED}|(?!\.\.|etc\b)\S+")
+_STRING = rf"{_QUOTED}|'[^']*'"
+_STRINGS = re.compile(rf"(?:{_STRING})(?:, (?:{_STRING}))+|\[(?:{_STRING})(?:, (?:{_STRING}))*\]")
 _LISTED_VALUES = re.compile(r"^ *Possible values:\n((?: *- .*\n?(?: +[^\s-].*\n?)*)+)", re.MULTILINE)
-_DESCRIBES = re.compile(r"cwd|now|today|unlimited|empty|unset|std(in|out|err)|none|[$(<].*", re.IGNORECASE)
+_DEFAULT_IN_WORDS = re.compile(
+    r"cwd|now|today|unlimited|empty|unset|std(in|out|err)|none|[$(<].*", re.IGNORECASE
+)
 _CUT_WORD = re.compile(r" {0,4}\S{70,}")  # yargs breaks a default that is wider than the screen anywhere
 _NARROWEST_SCREEN = 70
 
@@ -51,6 +56,8 @@ def read_remarks(text: str) -> Entry:
         facts.update(found or {})
         if found is None:
             return match[0]
+        if "preset" in found:  # commander's value for a flag that is given alone
+            return f" (preset: {found['preset']})"
         return "" if match.start() else match[0][: match.start(1)].removesuffix(" ")  # keeps the column
 
     left = _BRACKETS.sub(take, _unwrapped(text))
@@ -86,7 +93,7 @@ def _fact(key: str, text: str, bracket: str, has_colon: bool) -> Entry | None:
         return {key: True} if key in ("required", "deprecated") else None
     if not has_colon or key == "required":
         return None
-    if key == "deprecated":
+    if key in ("deprecated", "preset"):
         return {key: " ".join(text.split())}
     if key == "env":  # clap adds the value that it has now
         text = re.sub(r"^([\w`]+)=.*", r"\1", text, flags=re.DOTALL)
@@ -103,7 +110,7 @@ def _default(text: str, is_generated: bool) -> Entry | None:
     """None if it is given in words. Authors write those in round brackets."""
     text = " ".join(text.split())
     value = _literal(text)
-    if value == text != "None" and (_DESCRIBES.fullmatch(text) or (" " in text and not is_generated)):
+    if value == text != "None" and (_DEFAULT_IN_WORDS.fullmatch(text) or (" " in text and not is_generated)):
         return None
     facts: Entry = {"takes_value": is_generated and not isinstance(value, bool)}
     return facts if value in ("None", None, "", [], {}) else facts | {"default": value}
@@ -129,6 +136,8 @@ def _literal(text: str) -> Any:
     try:
         value = json.loads(text.lower() if text in ("True", "False") else text, parse_constant=str)
     except (ValueError, RecursionError):
+        if _STRINGS.fullmatch(text):  # a list, as Python and urfave/cli print one
+            return [each[1:-1] for each in re.findall(_STRING, text)]
         is_list = re.fullmatch(r"\[[^\s\"']+\]", text)  # as Go prints one
         return text[1:-1].split(",") if is_list else re.sub(r"^(['`])([^'`]*)\1$", r"\2", text)
     return text if isinstance(value, float) and str(value) != text else value  # 3.10 is a version

@@ -6,14 +6,18 @@ from refsync.readers.help.lists import OPTIONS, Help, Words, read_list
 from refsync.readers.help.sections import STARTS_WITH_FLAG, Section, sections
 from refsync.readers.help.usage import usage_lines
 
-_LEFT_OUT = re.compile(r"version|authors?|copyright|learn more|(use|run|see) .*\bhelp\b.* (for|to) .*", re.I)
+_LEFT_OUT = re.compile(
+    r"version|authors?|category|copyright|learn more|(use|run|see) .*\bhelp\b.* (for|to) .*", re.I
+)
 _BARE_USAGE = re.compile(r"[^\s:]+( [a-z][\w:-]*)*( [\[<].*[\]>.])?")
+_YARGS_HELP = re.compile(r"--help .*\[boolean\]$")
 _LIKE_AN_OPTION = re.compile(r"^[^\w\n-]*(--?\w\S*).*  \w", re.MULTILINE)
 
 
 def read_help(text: str, words: Words = ()) -> Help:
     """`words` are those of the command that printed it."""
-    found, parts = Help(), sections(text.lstrip("\n"))
+    parts = sections(text.lstrip("\n"))
+    found = Help(is_yargs=any(_YARGS_HELP.search(line) for each in parts for line in each.body))
     if not any(each.heading == "Usage" for each in parts) and _has_bare_usage(parts):
         parts[1:2] = [Section("Usage", [parts[1].line]), Section("", parts[1].body)]
     headings = [each.heading.lower() for each in parts]

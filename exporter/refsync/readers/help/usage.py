@@ -49,7 +49,7 @@ def after_name(line: str, name: str, words: Sequence[str]) -> list[str]:
         del rest[0]
     rest = rest[1:]
     for word in (*name.split()[1:], *words):
-        place = next((n for n, each in enumerate(rest) if word in each.split("|")), -1)
+        place = next((n for n, each in enumerate(rest) if word in each.strip("{}").split("|")), -1)
         rest = rest[place + 1 :]
     return rest
 
