@@ -9,7 +9,6 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.limits import MAX_BYTES, check_limits, too_deep
-from refsync.limits import MAX_DEPTH as MAX_DEPTH
 
 SYNTAX_BY_SUFFIX = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 

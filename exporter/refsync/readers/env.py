@@ -36,7 +36,8 @@ def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
         if spec.python and name not in declared and name not in found.sets and not entry.get("description")
         if name.startswith(tuple(prefixes)) or not is_standard(name)
     }
-    empty = [] if entries else [f"{', '.join(spec.scan) or spec.python}: no environment variable was found"]
+    searched = ", ".join(spec.scan) or spec.python  # neither, if the notes declare them all
+    empty = [f"{searched}: no environment variable was found"] if searched and not entries else []
     warnings = [*found.warnings, *settings.warnings, *empty]
     return Reading(compact(source), _findings(undescribed, reads, spec), warnings)
 

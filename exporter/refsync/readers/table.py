@@ -1,12 +1,11 @@
 """The table of readers, and what it lets a source say. A new reader is a module and a row."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 from typing import NamedTuple
 
 from refsync.errors import RefsyncError
-from refsync.readers import cli, config, data, env, events, mcp
-from refsync.readers.entries import compact
 from refsync.readers.programs import Programs
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.readers.targets import is_python_target, is_url, similar_path, value_problem
@@ -17,24 +16,23 @@ class Reader(NamedTuple):
     kind: str
     places: tuple[str, ...]
     """The keys of a source that can say where to read it."""
-    read: Callable[[SourceSpec, Subject, Programs], Reading]
+    module: str
+    """It has the function `read`, and is imported only for a source that needs it."""
     options: tuple[str, ...] = ()
     """The keys that only its kind takes."""
 
-
-def _no_variables(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
-    """The notes then declare them all."""
-    return Reading(compact({"kind": "env", "entries": [], "prefixes": spec.prefix and [spec.prefix]}))
+    def read(self, spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
+        reading: Reading = import_module(self.module, __package__).read(spec, subject, programs)
+        return reading
 
 
 READERS = (
-    Reader("config", ("file", "python", "command"), config.read, ("syntax",)),
-    Reader("env", ("python", "scan"), env.read, ("prefix",)),
-    Reader("env", ("notes",), _no_variables),
-    Reader("events", ("python", "file", "command"), events.read),
-    Reader("mcp", ("command", "url", "file"), mcp.read, ("headers",)),
-    Reader("cli", ("python", "command"), cli.read, ("program",)),
-    Reader("data", ("file", "python", "command"), data.read),
+    Reader("config", ("file", "python", "command"), ".config", ("syntax",)),
+    Reader("env", ("python", "scan", "notes"), ".env", ("prefix",)),
+    Reader("events", ("python", "file", "command"), ".events"),
+    Reader("mcp", ("command", "url", "file"), ".mcp", ("headers",)),
+    Reader("cli", ("python", "command"), ".cli", ("program",)),
+    Reader("data", ("file", "python", "command"), ".data"),
 )
 _TARGETS = {
     "file": "a file",
