@@ -1,6 +1,7 @@
 """YAML through ruamel.yaml: the value, and the line on which a part of it stands."""
 
 import contextlib
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,6 +15,8 @@ from refsync.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES, check_limits, too_b
 
 _LONG = 100_000
 """Characters. A shorter text is parsed within a second or so, whatever it holds."""
+_MAY_OPEN = re.compile(r"[\[{?]|[-:](?= *[\n&!#])|- +(?=- )|^ *- .*:", re.MULTILINE)
+"""The places where a list or a mapping can start."""
 
 
 class _Constructor(SafeConstructor):
@@ -55,6 +58,10 @@ def _count_values(text: str, shown: str) -> None:
     count, sizes = -1, {}
     opened: list[tuple[str | None, int]] = []
     with contextlib.suppress(YAMLError):  # the real parser will say what is wrong, if anything
+        # Only to count the events is five times faster again. A list or a mapping has two, and the file five.
+        events = CParser(text).raw_parse() - 5
+        if events > MAX_VALUES and events - len(_MAY_OPEN.findall(text)) > MAX_VALUES + 1:
+            raise too_big(shown)
         for event in iter(CParser(text).get_event, None):
             if type(event) is ScalarEvent:
                 count += 1
