@@ -236,3 +236,10 @@ def test_a_docstring_reads_the_same_at_any_depth(lines, depth):
 
 def test_an_indented_example_keeps_its_indentation():
     assert dedent("Example:\n\n    run()") == "Example:\n\n    run()"
+
+
+def test_only_keywords_that_a_reader_would_miss_are_a_warning(project):
+    project.write(
+        {"s.json": '{"type": "object", "$comment": "a", "allowTrailingCommas": true, "units": "m"}'}
+    )
+    assert project.read("config", file="s.json").warnings == ["s.json: pages leave out these keywords: units"]

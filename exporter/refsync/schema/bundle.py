@@ -16,6 +16,12 @@ from refsync.spelling import squash
 _DEFINITIONS = ("$defs", "definitions")
 _STRUCTURE = keywords.STRUCTURE | {"$ref", "type", "enum"}
 
+# Notes to the schema's maintainers, and hints to editors, form builders and code generators.
+_NOT_FOR_READERS = re.compile(
+    r"x-.*|\$?comments?|_+comments?|//.*|allowComments|allowTrailingCommas|defaultSnippets|doNotSuggest"
+    r"|suggestSortText|(pattern)?[eE]rrorMessage|propertyOrder(ing)?|(ts|java|existingJava)Type|tsEnumNames"
+)
+
 
 class Bundler:
     """Collects the schemas of one source. Equal shapes are stored once, whichever schema they came from.
@@ -160,7 +166,7 @@ class _Conversion:
             value = sorted(set(value))
         elif keyword == "type" and isinstance(value, list):
             value = [name for name in keywords.TYPES if name in value]
-        elif keyword not in keywords.KNOWN and not keyword.startswith("x-"):
+        elif keyword not in keywords.KNOWN and not _NOT_FOR_READERS.fullmatch(keyword):
             self._unshown.add(keyword)
         elif keyword == "title" and self._is_automatic(value, place):
             return {}
