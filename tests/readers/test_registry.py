@@ -86,3 +86,25 @@ def test_a_schema_is_not_taken_for_a_registry(keys):
 def test_a_record_without_a_name_is_an_error(keys, module_project):
     with pytest.raises(RefsyncError, match="item 2 of `app:NAMELESS` is a `Item` that has no `name`"):
         module_project.read("config", python="app:NAMELESS")
+
+
+def test_sections_bare_records_and_labelled_choices(project):
+    project.write(
+        {
+            "barn.py": """
+                SETTINGS = {
+                    "door": {"width": {"default": 2}},
+                    "name": {"type": str},
+                    "feed": {"default": "hay", "choices": [("hay", "Dried grass"), ("oats", "Grain")]},
+                    "size": {"default": (1, 2), "choices": [(1, 2), (3, 4)]},
+                }
+            """
+        }
+    )
+    keys = project.read("config", python="barn:SETTINGS").source["schema"]["properties"]
+    assert (keys["door"]["properties"]["width"]["default"], keys["name"]) == (2, {"type": "string"})
+    assert (keys["feed"]["enum"], keys["feed"]["enumDescriptions"]) == (
+        ["hay", "oats"],
+        ["Dried grass", "Grain"],
+    )
+    assert keys["size"]["enum"] == [[1, 2], [3, 4]]

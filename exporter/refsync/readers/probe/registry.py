@@ -19,11 +19,15 @@ _HELP = ("help", "help_text", "description", "desc", "doc")
 _GROUP = ("section", "group", "category")
 _ALSO_SET_BY = {"Command line": ("cli", "flags"), "Environment variable": ("env_var", "envvar", "env")}
 _SCHEMA_PARTS = {"properties", "patternProperties", "additionalProperties", "items", "$defs", "definitions"}
+_SCHEMA_PARTS |= {"if", "then", "else", "not", "propertyNames", "dependentSchemas", "dependentRequired"}
 
 
 def is_registry(value: Any) -> bool:
     if isinstance(value, Mapping):
-        return not value.keys() <= _SCHEMA_PARTS and all(map(_is_setting, value.values()))
+        is_schema = value.keys() <= _SCHEMA_PARTS or any(
+            type(v) in (str, list, bool, int) for v in value.values()
+        )
+        return not is_schema and any(_is_setting(each) or _is_section(each) for each in value.values())
     return isinstance(value, Collection) and any(map(_is_setting, value))
 
 
@@ -48,10 +52,20 @@ def _is_setting(record: Any) -> bool:
     return _get(record, *_DEFAULT) is not UNKNOWN or bool(_text(record, *_HELP))
 
 
+def _is_section(record: Any) -> bool:
+    return isinstance(record, Mapping) and not _is_setting(record) and is_registry(record)
+
+
 def _by_name(registry: Any, target: str) -> dict[str, Any]:
-    if isinstance(registry, Mapping):
-        return {str(getattr(name, "value", name)): record for name, record in registry.items()}
     settings = {}
+    if isinstance(registry, Mapping):
+        for key, record in registry.items():
+            name = str(getattr(key, "value", key))
+            if _is_section(record):
+                settings.update({f"{name}.{inner}": each for inner, each in _by_name(record, target).items()})
+            else:
+                settings[name] = record
+        return settings
     for number, record in enumerate(registry, 1):
         if not (name := _text(record, *_NAME)):
             raise Unreadable(f"item {number} of `{target}` is {kind_of(record)} that has no `name`")
@@ -77,8 +91,7 @@ def _schema(record: Any, default: Any, schemas: Schemas) -> dict[str, Any]:
     node = stated or ({} if default is None else schemas.of(type(default)))
     if default is not UNKNOWN:
         node["default"] = default
-    if isinstance(choices := shown_default("choices", _get(record, "choices")), list) and choices:
-        node["enum"] = choices
+    node.update(_choices(shown_default("choices", _get(record, "choices")), default))
     paragraphs = [_text(record, *_HELP) or (class_description(record) if isinstance(record, type) else "")]
     if worded := _text(record, "default_doc"):
         paragraphs.append(f"Default: {worded}")
@@ -90,6 +103,18 @@ def _schema(record: Any, default: Any, schemas: Schemas) -> dict[str, Any]:
     deprecated = _text(record, "deprecated") or _get(record, "deprecated") is True
     described = {"description": "\n\n".join(paragraphs).strip(), "x-group": _text(record, *_GROUP)}
     return {**node, **described, "deprecated": deprecated}
+
+
+def _choices(choices: Any, default: Any) -> dict[str, Any]:
+    """Values alone, or each with its label: in a mapping, or in pairs as Django has them."""
+    if isinstance(choices, dict) and isinstance(default, str):  # other keys have become text by now
+        choices = [list(pair) for pair in choices.items()]
+    if not (choices and isinstance(choices, list)):
+        return {}
+    if default in choices or not all(isinstance(each, list) and len(each) == 2 for each in choices):
+        return {"enum": choices}
+    labels = [label if isinstance(label, str) else "" for _, label in choices]
+    return {"enum": [value for value, _ in choices], "enumDescriptions": labels}
 
 
 def _get(record: Any, *keys: str) -> Any:
