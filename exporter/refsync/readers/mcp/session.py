@@ -37,6 +37,8 @@ _LISTS = (
 )
 _ANSWERS: dict[str, Message] = {"ping": {}, "roots/list": {"roots": []}}
 NO_SUCH_METHOD, _BAD_PARAMETER = -32601, -32602
+_NO_MORE = ((None, NO_SUCH_METHOD), ("", _BAD_PARAMETER))
+"""Each cursor and error code by which a server says that it has no such list, or no more of it."""
 _MOST_ROUNDS = 3
 
 
@@ -153,8 +155,7 @@ class _Session:
             try:
                 page = self._ask(method, params)
             except _Refusal as refusal:
-                code = refusal.error.get("code")
-                if code == (_BAD_PARAMETER if cursors else NO_SUCH_METHOD) and not params.get("cursor"):
+                if (params.get("cursor"), refusal.error.get("code")) in _NO_MORE:
                     return items
                 if needed or cursors:
                     raise
