@@ -219,6 +219,7 @@ def test_what_is_passed_where_click_is_called(project):
     assert (heat["default"], heat["env"], helping["flags"]) == (95, ["TEA_STEEP_HEAT"], ["-h"])
     assert (milk["value"], milk["value_optional"]) == ("[TEXT]", True)
     assert steep["epilog"] == "Try:\n\n```text\nbrew steep -t\n```"
+    assert steep["description"] == steep["epilog"]  # where released templates look for it
 
 
 def test_the_structure_of_an_argparse_parser(project):

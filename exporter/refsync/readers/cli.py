@@ -29,4 +29,6 @@ def _stored(command: Entry) -> Entry:
     for choice in command.get("exclusive", ()):
         choice["names"] = [main_flag(spellings) for spellings in choice["names"]]
     lists = ("arguments", "options", "groups", "exclusive")
+    # Templates that print a description expect it to end with the epilog.
+    command["description"] = "\n\n".join(filter(None, [command.get("description"), command.get("epilog")]))
     return command | {key: [compact(each) for each in command.get(key, ())] for key in lists}
