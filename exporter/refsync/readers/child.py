@@ -88,10 +88,10 @@ class Child:
 
     def stop(self) -> None:
         if not self._ended.is_set():
-            family = _descendants(self._process.pid)
-            self._signal(family, force=False)
+            descendants = _descendants(self._process.pid)
+            self._signal(descendants, force=False)
             self._ended.wait(_GRACE_SECONDS)
-            self._signal(family, force=True)
+            self._signal(descendants, force=True)
         self._watcher.join()
         self.close_input()
 
@@ -117,7 +117,7 @@ class Child:
 
     def _watch_clock(self) -> None:
         if not self._ended.wait(min(self._timeout, threading.TIMEOUT_MAX)):
-            self._stopped_for = f"timed out after {self._timeout:g} s (the source's `timeout`)"
+            self._stopped_for = timed_out(self._timeout)
             self.stop()
 
     def _watch_exit(self) -> None:
@@ -128,13 +128,17 @@ class Child:
             reader.join(1)
         self._chunks.put(b"")
 
-    def _signal(self, family: list[int], *, force: bool) -> None:
+    def _signal(self, descendants: list[int], *, force: bool) -> None:
         if sys.platform == "win32":
             subprocess.run(["taskkill", "/T", "/F", "/PID", str(self._process.pid)], capture_output=True)
             return
-        for pid in [-self._process.pid, *family]:
+        for pid in [-self._process.pid, *descendants]:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.kill(pid, signal.SIGKILL if force else signal.SIGTERM)
+
+
+def timed_out(seconds: float) -> str:
+    return f"timed out after {seconds:g} s (the source's `timeout`)"
 
 
 def _cause_and_end(stderr: str) -> list[str]:

@@ -6,7 +6,7 @@ from refsync.kinds.config import resolve
 from refsync.model.items import Item
 from refsync.readers.entries import Entry, by_name, compact
 from refsync.readers.programs import Programs
-from refsync.readers.schemas import fetch_schema, opened, used_shapes
+from refsync.readers.schemas import fetch_schema, inlined, used_shapes
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.schema.shape import MISSING
 
@@ -15,7 +15,7 @@ def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     schema, bundler, facts = fetch_schema(spec, subject, programs)
     shapes = bundler.shapes
     if bundler.generated:
-        schema = opened(schema, shapes)
+        schema = inlined(schema, shapes)
         shapes = used_shapes(bundler, [schema])
     known = {"shapes": shapes, "syntax": spec.syntax or facts.get("syntax"), "coerces": facts.get("coerces")}
     source: Any = {"kind": "config", "schema": schema, **compact(known)}

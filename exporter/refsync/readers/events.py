@@ -6,7 +6,7 @@ from typing import Any
 from refsync.errors import RefsyncError
 from refsync.readers.entries import Entry, compact, dedent, stored_entries
 from refsync.readers.programs import Programs
-from refsync.readers.schemas import fetch_schema, opened, used_shapes
+from refsync.readers.schemas import fetch_schema, inlined, used_shapes
 from refsync.readers.spec import Reading, SourceSpec, Subject
 from refsync.schema.keywords import Node
 from refsync.schema.shape import Shape
@@ -53,13 +53,13 @@ def _tag(records: list[Shape], declared: list[str]) -> str | None:
         [*declared, *_USUAL_TAGS, *(name for shape in records for name in shape.properties)]
     )
 
-    def merit(field: str) -> tuple[bool, int, bool]:
+    def score(field: str) -> tuple[bool, int, bool]:
         values = [tuple(_tag_values(shape, field)) for shape in records]
         distinct = len(set(filter(None, values)))
         return bool(distinct) and field in declared, distinct, all(len(each) == 1 for each in values)
 
-    best = max(fields, key=merit)
-    is_declared, distinct, single = merit(best)
+    best = max(fields, key=score)
+    is_declared, distinct, single = score(best)
     tells_apart = distinct > 1 or (distinct == len(records) == 1 and (single or best in _USUAL_TAGS))
     return best if is_declared or tells_apart else None
 
@@ -86,7 +86,7 @@ def _entries(node: Node, shape: Shape, tag: str | None) -> list[Entry]:
     names = (tag and _tag_values(shape, tag)) or shape.names[:1] or shape.every("title")[:1]
     if not names and shape.properties:
         raise RefsyncError(f"the event with the fields {', '.join(shape.properties)} has no tag and no name")
-    schema: Any = opened(node, shape.shapes)
+    schema: Any = inlined(node, shape.shapes)
     if isinstance(schema, dict):
         schema = {
             k: v for k, v in schema.items() if k not in ("description", "deprecated", "deprecationMessage")

@@ -63,16 +63,14 @@ def _read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     try:
         if problem := spec_problem(spec):
             raise RefsyncError(problem[1])
-        places = places_of(spec)
-        reader = next(row for row in READERS if row.kind == spec.kind and places[0] in row.places)
-        reading = reader.read(spec, subject, programs)
+        reading = READERS[spec.kind].read(spec, subject, programs)
         reading = reading._replace(source=apply_replacements(reading.source, spec.replace))
         if spec.trusted:
             reading.source["trusted"] = True
         if spec.notes:
             from refsync.readers.notes import add_notes  # loads jsonschema
 
-            reading = add_notes(reading, subject.root, spec.notes, declare_all=places == ["notes"])
+            reading = add_notes(reading, subject.root, spec.notes, declare_all=places_of(spec) == ["notes"])
     except RefsyncError as error:
         # A file's errors start with its path and line, which editors look for.
         raise RefsyncError(

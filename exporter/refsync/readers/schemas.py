@@ -45,7 +45,7 @@ def used_shapes(bundler: Bundler, nodes: Iterable[Node]) -> dict[str, Node]:
     return {name: _with_tidy_texts(bundler.shapes[name]) for name in sorted(_reached(nodes, bundler.shapes))}
 
 
-def opened(node: Node, shapes: Mapping[str, Node]) -> Node:
+def inlined(node: Node, shapes: Mapping[str, Node]) -> Node:
     """A schema with its own fields in place of a reference to them, unless they lead back to it."""
     if isinstance(node, dict) and len(node.get("allOf", ())) == 1 and isinstance(node["allOf"][0], dict):
         node = node["allOf"][0] | {key: value for key, value in node.items() if key != "allOf"}
@@ -56,7 +56,7 @@ def opened(node: Node, shapes: Mapping[str, Node]) -> Node:
     if not isinstance(shape, dict) or clashes or name in _reached([shape], shapes):
         return node
     return _with_tidy_texts(
-        opened(shape | {key: value for key, value in node.items() if key != "$ref"}, shapes)
+        inlined(shape | {key: value for key, value in node.items() if key != "$ref"}, shapes)
     )
 
 

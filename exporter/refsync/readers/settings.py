@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from refsync.readers.entries import Entry
 from refsync.readers.programs import Programs
-from refsync.readers.schemas import add_generated, opened, used_shapes
+from refsync.readers.schemas import add_generated, inlined, used_shapes
 from refsync.readers.spec import SourceSpec
 from refsync.schema.bundle import Bundler
 from refsync.schema.keywords import SEPARATOR, Node
@@ -28,7 +28,7 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
     stored: Any = add_generated(bundler, document, str(spec.python))
     entries: dict[str, Entry] = {}
     for variable, node in zip(variables, stored["prefixItems"], strict=True):
-        schema: Any = opened(node, bundler.shapes)
+        schema: Any = inlined(node, bundler.shapes)
         deprecated, reason = schema.pop("deprecated", False), schema.pop("deprecationMessage", "")
         shared = {
             "description": "\n\n".join([schema.pop("description", ""), *_cautions(variable)]).strip(),
@@ -36,7 +36,7 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
             "schema": schema,
             "secret": variable["secret"],
             "setting": variable["setting"],
-            "env_only": closed and variable["is_foreign"],
+            "env_only": closed and variable["is_inner_only"],
         }
         first, *others = variable["names"]
         if first in entries and variable.get("is_part"):  # several fields take parts of its JSON

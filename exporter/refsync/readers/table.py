@@ -13,7 +13,6 @@ from refsync.spelling import did_you_mean
 
 
 class Reader(NamedTuple):
-    kind: str
     places: tuple[str, ...]
     """The keys of a source that can say where to read it."""
     module: str
@@ -26,14 +25,14 @@ class Reader(NamedTuple):
         return reading
 
 
-READERS = (
-    Reader("config", ("file", "python", "command"), ".config", ("syntax",)),
-    Reader("env", ("python", "scan", "notes"), ".env", ("prefix",)),
-    Reader("events", ("python", "file", "command"), ".events"),
-    Reader("mcp", ("command", "url", "file"), ".mcp", ("headers",)),
-    Reader("cli", ("python", "command"), ".cli", ("program",)),
-    Reader("data", ("file", "python", "command"), ".data"),
-)
+READERS = {
+    "config": Reader(("file", "python", "command"), ".config", ("syntax",)),
+    "env": Reader(("python", "scan", "notes"), ".env", ("prefix",)),
+    "events": Reader(("python", "file", "command"), ".events"),
+    "mcp": Reader(("command", "url", "file"), ".mcp", ("headers",)),
+    "cli": Reader(("python", "command"), ".cli", ("program",)),
+    "data": Reader(("file", "python", "command"), ".data"),
+}
 _TARGETS = {
     "file": "a file",
     "python": "`module:attribute`",
@@ -50,9 +49,9 @@ def places_of(spec: SourceSpec) -> list[str]:
 
 def spec_problem(spec: SourceSpec) -> tuple[str, str] | None:
     """The key at fault and what is wrong with it, if the source cannot be read as it is written."""
-    allowed, given = _places_for(spec.kind), places_of(spec)
-    if not allowed:
+    if spec.kind not in READERS:
         return "kind", _no_such_kind(spec.kind)
+    allowed, given = READERS[spec.kind].places, places_of(spec)
     choices = ", ".join(f"`{key}`" for key in allowed)
     if not given or (given == ["notes"] and "notes" not in allowed):
         return "kind", f"a source of kind `{spec.kind}` needs a place to read from. Add one of: {choices}."
@@ -61,18 +60,18 @@ def spec_problem(spec: SourceSpec) -> tuple[str, str] | None:
             return key, f"a source of kind `{spec.kind}` is not read from `{key}`. Use one of: {choices}."
     if len(given) > 1 and "scan" not in given:
         return given[1], f"`{given[0]}` and `{given[1]}` both say where to read the source. Keep one."
-    for reader in READERS:
+    for kind, reader in READERS.items():
         for key in reader.options:
-            if getattr(spec, key) and spec.kind != reader.kind:
-                return key, f"`{key}` is only for sources of kind `{reader.kind}`"
+            if getattr(spec, key) and spec.kind != kind:
+                return key, f"`{key}` is only for sources of kind `{kind}`"
     return value_problem(spec)
 
 
 def spec_for_target(kind: str, target: str | None, command: Sequence[str]) -> SourceSpec:
     """The source that `refsync render KIND TARGET` or `refsync render KIND -- COMMAND...` means."""
-    spec, places = SourceSpec(kind, kind), _places_for(kind)
-    if not places:
+    if kind not in READERS:
         raise RefsyncError(_no_such_kind(kind))
+    spec, places = SourceSpec(kind, kind), READERS[kind].places
     takes = f"`{kind}` is read from {' or '.join(_TARGETS[key] for key in places if key in _TARGETS)}"
     if target and command:
         raise RefsyncError("give a target or a command after `--`, not both")
@@ -96,9 +95,5 @@ def spec_for_target(kind: str, target: str | None, command: Sequence[str]) -> So
     raise RefsyncError(f"{target}: there is no such file or folder.{similar_path(target)} {takes}.")
 
 
-def _places_for(kind: str) -> list[str]:
-    return [place for reader in READERS if reader.kind == kind for place in reader.places]
-
-
 def _no_such_kind(kind: str) -> str:
-    return f"there is no kind `{kind}`. {did_you_mean(kind, dict.fromkeys(row.kind for row in READERS))}"
+    return f"there is no kind `{kind}`. {did_you_mean(kind, READERS)}"

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from refsync.errors import RefsyncError
+from refsync.readers.child import timed_out
 from refsync.readers.entries import Entry
 from refsync.readers.help.entries import command_entry, store_inherited_once
 from refsync.readers.help.lists import Help, Words
@@ -37,9 +38,7 @@ def crawl(spec: SourceSpec, programs: Programs) -> dict[str, Any]:
         except RefsyncError as error:
             if time.monotonic() < deadline:
                 return str(error).partition("\n")[0]
-        raise RefsyncError(
-            f"reading all the help timed out after {spec.timeout:g} s (the source's `timeout`)"
-        )
+        raise RefsyncError(f"reading all the help {timed_out(spec.timeout)}")
 
     level = tree.add({"words": ()}, root)
     pool = ThreadPoolExecutor(_AT_ONCE)
@@ -103,9 +102,9 @@ class _Tree:
         self.warnings += [f"{shown} has a line that was not understood: {each}" for each in said.unread]
         self._printed_by.setdefault(said.fingerprint, words)
         self.entries[words] = command_entry(self._program, row, said)
-        return [each for each in said.commands if words != ("help",) and self._admit(each, words)]
+        return [each for each in said.commands if words != ("help",) and self._should_ask(each, words)]
 
-    def _admit(self, row: Entry, parent: Words) -> bool:
+    def _should_ask(self, row: Entry, parent: Words) -> bool:
         words = row["words"]
         if words in self._listed_by:
             return False

@@ -13,7 +13,7 @@ _NEXT_SPELLING = re.compile(r"(?:, *| */ *| *\| *| +)(?=--?[A-Za-z0-9?\[])(?![^\
 _RUNS_ON = re.compile(rf"((?:{_FLAG}, )*{_FLAG}(?: <\S+>)?) ([A-Z][a-z].* .*)")
 _WITH_DEFAULT = re.compile(r"([^=]+)=(.+):")  # as kubectl writes it
 _AGAIN = re.compile(r" \[ -.* \]$")  # urfave/cli repeats an option that can be repeated
-_NEGATABLE = re.compile(r"--(?!no-|help$|version$)")
+_OWN_LONG_FLAG = re.compile(r"--(?!no-|help$|version$)")
 _PLACEHOLDER = re.compile(r"[\[<{(].*|[^a-z]+")
 _CHOICES = re.compile(r"\{([^{}\s]+)\}|\[([^\[\]\s<]+\|[^\[\]\s]+)\]")
 _GO_TYPE = re.compile(r"(string|u?int|float|duration)(?:8|16|32|64)?(s|Array|Slice|ToString)?")
@@ -54,7 +54,7 @@ def read_option(row: Row, *, is_yargs: bool = False) -> Entry | None:
 
 def _yargs_spellings(flags: list[str], *, may_be_switch: bool) -> list[str]:
     """yargs takes `--dry-run`, `--dryRun` and `--no-dry-run`, and shows one."""
-    names = [flag[2:] for flag in flags if _NEGATABLE.match(flag)]
+    names = [flag[2:] for flag in flags if _OWN_LONG_FLAG.match(flag)]
     names += [re.sub(r"-(\w)", lambda match: match[1].upper(), name) for name in names]
     names += [re.sub(r"(?<=[a-z])[A-Z]", lambda match: f"-{match[0].lower()}", name) for name in names]
     spellings = [start + name for name in names for start in ["--", *["--no-"] * may_be_switch]]

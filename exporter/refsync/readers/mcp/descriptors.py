@@ -5,7 +5,7 @@ from typing import Any
 
 from refsync.errors import RefsyncError
 from refsync.readers.entries import Entry, by_name, compact, dedent, stored_entries
-from refsync.readers.schemas import add_generated, move_entries, opened, used_shapes
+from refsync.readers.schemas import add_generated, inlined, move_entries, used_shapes
 from refsync.readers.spec import Reading
 from refsync.schema.bundle import Bundler
 from refsync.schema.keywords import Node
@@ -72,10 +72,8 @@ def _named(record: Descriptor) -> Entry:
 
 
 def _tool(tool: Descriptor, bundler: Bundler) -> Entry:
-    hints, meta = (
-        _protocol_keys(_mapping(tool, "annotations")),
-        _mapping(tool, "_meta") or _mapping(tool, "meta"),
-    )
+    hints = _protocol_keys(_mapping(tool, "annotations"))
+    meta = _mapping(tool, "_meta") or _mapping(tool, "meta")
     tagged = [tool, meta, _mapping(meta, "fastmcp"), _mapping(meta, "_fastmcp")]
     tags: list[Any] = next((each["tags"] for each in tagged if isinstance(each.get("tags"), list)), [])
     tags.sort(key=str)  # also within `meta`: FastMCP keeps them in a set
@@ -107,12 +105,13 @@ def _grouped(tools: list[Entry]) -> list[Entry]:
 def _schema(tool: Descriptor, key: str, bundler: Bundler) -> Node | None:
     if key not in tool:
         return None
+    shown = f"the {key} of {tool['name']}"
     try:
-        return opened(add_generated(bundler, tool[key], f"the {key} of {tool['name']}"), bundler.shapes)
+        return inlined(add_generated(bundler, tool[key], shown), bundler.shapes)
     except RefsyncError as error:
         # One dangling reference must not cost the reader the whole server.
         bundler.warnings.append(f"{error} The references of this schema are left out.")
-        return add_generated(bundler, _without_references(tool[key]), f"the {key} of {tool['name']}")
+        return add_generated(bundler, _without_references(tool[key]), shown)
 
 
 def _without_references(value: Any) -> Any:

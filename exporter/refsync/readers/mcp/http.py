@@ -15,6 +15,7 @@ from sseclient import SSEClient
 
 from refsync.errors import RefsyncError
 from refsync.limits import MAX_BYTES
+from refsync.readers.child import timed_out
 from refsync.readers.mcp.session import NO_SUCH_METHOD, STATELESS_REVISION, Message, SessionEnded, messages_in
 
 _HINTS = {
@@ -150,13 +151,9 @@ class Http:
         except (OSError, HTTPException, ValueError) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, TimeoutError):
-                late = (
-                    f"timed out after {self._timeout:g} s (the source's `timeout`) before it answered {asked}"
-                )
-                raise self.failure(late) from None
-            raise self.failure(
-                f"did not answer {asked}: {getattr(cause, 'strerror', None) or cause}"
-            ) from None
+                raise self.failure(f"{timed_out(self._timeout)} before it answered {asked}") from None
+            reason = getattr(cause, "strerror", None) or cause
+            raise self.failure(f"did not answer {asked}: {reason}") from None
 
 
 def _lacks_method(message: Message) -> bool:

@@ -12,13 +12,7 @@ from typing import Any
 from .host import isolate
 from .loading import WARNINGS, Unreadable, explain
 
-_READERS = {
-    "config": "config",
-    "env": "settings",
-    "events": "events",
-    "cli": "commands",
-    "data": "values",
-}
+_READERS = {"config": "config", "env": "settings", "events": "events", "cli": "commands", "data": "values"}
 
 Reader = Callable[[dict[str, Any]], dict[str, Any]]
 

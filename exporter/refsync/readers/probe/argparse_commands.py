@@ -18,12 +18,12 @@ _MANY = ("*", "+", argparse.REMAINDER)
 
 def argparse_commands(parser: Any, name: str, lenient: bool, summary: str = "") -> list[dict[str, Any]]:
     """The command, then every visible one below it. `summary` is what its parent says of it."""
-    choosers = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
+    all_subparsers = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
     hidden = [each for each in parser._actions if each.help == argparse.SUPPRESS]
     parameters = {
         each: _option(each, parser, name) if each.option_strings else _argument(each, parser, name)
         for each in parser._actions
-        if each not in hidden and each not in choosers
+        if each not in hidden and each not in all_subparsers
     }
     description = _prose(parser.description, parser, name)
     texts = [summary if _letters(summary) not in _letters(description) else "", description]
@@ -47,24 +47,27 @@ def argparse_commands(parser: Any, name: str, lenient: bool, summary: str = "") 
             if len(members := [parameters[each] for each in group._group_actions if each in parameters]) > 1
         ],
         "hidden": [flag for each in hidden for flag in each.option_strings],
-        "complete": bool(choosers) and all(type(each) is argparse._SubParsersAction for each in choosers),
+        "complete": bool(all_subparsers)
+        and all(type(each) is argparse._SubParsersAction for each in all_subparsers),
     }
     entries = [entry]
-    for chooser in choosers:
-        default = parser.get_default(chooser.dest)
-        entry["default_command"] = default if isinstance(default, str) and default in chooser.choices else ""
-        helps = {each.dest: each.help for each in chooser._choices_actions}
+    for subparsers in all_subparsers:
+        default = parser.get_default(subparsers.dest)
+        entry["default_command"] = (
+            default if isinstance(default, str) and default in subparsers.choices else ""
+        )
+        helps = {each.dest: each.help for each in subparsers._choices_actions}
         words: dict[Any, list[str]] = {}
-        for word, child in chooser.choices.items():
+        for word, child in subparsers.choices.items():
             words.setdefault(child, []).append(word)
         for child, (word, *aliases) in words.items():
-            if _is_hidden(word, chooser, helps):
+            if _is_hidden(word, subparsers, helps):
                 entry["hidden"] += [word, *aliases]
                 continue
             said = _markdown(_filled(helps.get(word), {"prog": name}), parser, argparse.RawTextHelpFormatter)
             below = argparse_commands(child, f"{name} {word}", lenient, said)
-            is_deprecated = word in getattr(chooser, "_deprecated", ())
-            below[0].update(aliases=aliases, deprecated=is_deprecated, group=_group_of(chooser, parser))
+            is_deprecated = word in getattr(subparsers, "_deprecated", ())
+            below[0].update(aliases=aliases, deprecated=is_deprecated, group=_group_of(subparsers, parser))
             entries += below
     return entries
 
@@ -73,11 +76,11 @@ def _letters(text: str) -> str:
     return re.sub(r"```text|\W", "", text).lower()
 
 
-def _is_hidden(word: str, chooser: Any, helps: dict[str, Any]) -> bool:
+def _is_hidden(word: str, subparsers: Any, helps: dict[str, Any]) -> bool:
     if word in helps or not helps:
         return bool(helps.get(word) == argparse.SUPPRESS)
     # Without help of its own, a command shows only in the list of choices, which a metavar replaces.
-    return bool(chooser.metavar) and word not in re.findall(r"[\w-]+", str(chooser.metavar))
+    return bool(subparsers.metavar) and word not in re.findall(r"[\w-]+", str(subparsers.metavar))
 
 
 def _own_groups(parser: Any) -> list[Any]:
@@ -166,23 +169,17 @@ def _shared(action: Any, parser: Any, name: str) -> dict[str, Any]:
     choices = [_typed(each, action) for each in listed]
     if isinstance(listed, (set, frozenset)):
         choices.sort()
-    in_words = (
-        "automatic"
-        if default is UNKNOWN
-        else action.default
-        if isinstance(default, (int, float))
-        else default
-    )
+    known = action.default if isinstance(default, (int, float)) else default
+    in_words = "automatic" if default is UNKNOWN else known
     values = {**vars(action), "prog": name, "default": in_words, "type": kind, "choices": ", ".join(choices)}
     text = str(action.help or "")
     if isinstance(action, argparse.BooleanOptionalAction):  # only some releases of Python add this
         text = text.removesuffix(" (default: %(default)s)")
+    span = f"integer >= {action.choices[0]}, <= {action.choices[-1]}" if is_span else ""
     entry = {
         "description": _markdown(_filled(text, values), parser, argparse.RawTextHelpFormatter),
         "group": _group_of(action, parser),
-        "type": f"integer >= {action.choices[0]}, <= {action.choices[-1]}"
-        if is_span
-        else _TYPE_NAMES.get(kind),
+        "type": span or _TYPE_NAMES.get(kind),
         "choices": [each for each in choices if each],
         "multiple": action.nargs in _MANY or (isinstance(action.nargs, int) and action.nargs > 1),
         "env": [action.env_var] if isinstance(getattr(action, "env_var", None), str) else [],

@@ -45,7 +45,7 @@ def click_commands(command: Any, name: str, **settings: Any) -> list[dict[str, A
             ],
             "default_command": getattr(command, "default_cmd_name", None),  # of click-default-group
             "complete": all(
-                _is_stock(command, each) for each in ("list_commands", "get_command", "resolve_command")
+                _is_built_in(command, each) for each in ("list_commands", "get_command", "resolve_command")
             ),
             "prefix": context.auto_envvar_prefix,
         }
@@ -61,7 +61,7 @@ def click_commands(command: Any, name: str, **settings: Any) -> list[dict[str, A
     return entries
 
 
-def _is_stock(group: Any, method: str) -> bool:
+def _is_built_in(group: Any, method: str) -> bool:
     """Whether it has the method as its library wrote it."""
     return getattr(getattr(group, method, None), "__module__", "").partition(".")[0] in _LIBRARIES
 
@@ -70,7 +70,7 @@ def _children(group: Any, context: Any) -> list[tuple[Any, list[str]]]:
     """Each subcommand with the words that run it, its own name first."""
     found: dict[int, tuple[Any, list[str]]] = {}
     listed = group.list_commands(context) if hasattr(group, "list_commands") else []
-    if _is_stock(group, "list_commands"):  # click sorts what its author added in order
+    if _is_built_in(group, "list_commands"):  # click sorts what its author added in order
         listed = dict.fromkeys([*getattr(group, "commands", ()), *listed])
     for word in listed:
         try:

@@ -46,7 +46,7 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
     target = request["target"]
     module = importable(target.rpartition(":")[0] or target)
     exact, related = _script_names(module, target.rpartition(":")[2], request["scripts"])
-    assumed = request["program"] or exact or related or _module_name(module)
+    assumed = request["program"] or exact or related or _package(module).replace("_", "-").strip("-")
     # Asking for help is the one thing that is safe to ask of any program.
     sys.argv[:] = [assumed, "--help"]
     parser, lenient, passed = _find_parser(target, module)
@@ -162,15 +162,16 @@ def _catch(run: Callable[[], Any], shown: str) -> _Call:
 
 def _script_names(module: str, attribute: str, declared: dict[str, str]) -> tuple[str | None, str | None]:
     """The console script that runs this very object, and the one that its module or package has."""
-    package = module.partition(".")[0]
-    scripts = {name: each for name, each in declared.items() if _package(each) == package}
-    scripts = scripts or {
-        name: each for name, each in _installed_scripts().items() if _package(each) == package
-    }
+    package = _package(module)
+    scripts = _scripts_of(package, declared) or _scripts_of(package, _installed_scripts())
     names = sorted(scripts, key=lambda name: (name.replace("-", "_") != package, len(name), name))
     exact = [name for name in names if scripts[name] == f"{module}:{attribute}"]
     related = [name for name in names if scripts[name].startswith(f"{module}:")] or names[: len(names) == 1]
     return next(iter(exact), None), next(iter(related), None)
+
+
+def _scripts_of(package: str, scripts: dict[str, str]) -> dict[str, str]:
+    return {name: target for name, target in scripts.items() if _package(target) == package}
 
 
 def _package(target: str) -> str:
@@ -186,7 +187,3 @@ def _installed_scripts() -> dict[str, str]:
         for entry in distribution.entry_points
         if entry.group == "console_scripts"
     }
-
-
-def _module_name(module: str) -> str:
-    return module.partition(".")[0].replace("_", "-").strip("-")

@@ -30,7 +30,7 @@ def class_description(cls: type) -> str:
 def declarations(cls: type) -> dict[str, Declaration]:
     """By attribute. One that is declared again without a docstring keeps the one it inherits."""
     found: dict[str, Declaration] = {}
-    for owner in reversed(_lineage(cls)):
+    for owner in reversed(_ancestors(cls)):
         node = _definition(owner)
         own = dict(declared_in(node.body, owner.__module__)) if node else {}
         listed = split_fields(_docstring(owner), {**found, **own})[1]
@@ -47,17 +47,13 @@ def describe_members(node: dict[str, Any], cls: Any) -> dict[str, Any]:
     """An enum's schema, with the docstring of each member."""
     declared = declarations(cls)
     names = {member.value: member.name for member in cls if isinstance(member.value, (str, int))}
-    texts = [
-        declared[names[value]].description
-        if isinstance(value, (str, int)) and names.get(value) in declared
-        else ""
-        for value in node.get("enum", ())
-    ]
-    # A bare number says nothing, so its member's name stands in for a docstring.
-    texts = [
-        text or (f"`{names[value]}`" if isinstance(value, int) and value in names else "")
-        for text, value in zip(texts, node.get("enum", ()))  # noqa: B905
-    ]
+    described = {
+        # A bare number says nothing, so its member's name stands in for a docstring.
+        value: declared.get(name, Declaration()).description
+        or (f"`{name}`" if isinstance(value, int) else "")
+        for value, name in names.items()
+    }
+    texts = [described.get(each, "") if isinstance(each, (str, int)) else "" for each in node.get("enum", ())]
     if any(texts):
         node.setdefault("enumDescriptions", texts)
     node["description"] = class_description(cls)
@@ -141,14 +137,14 @@ def _depends_on_host(node: ast.AST | None, module: str, hops: int = 3) -> bool:
     return any(_depends_on_host(child, module, hops) for child in ast.iter_child_nodes(node))
 
 
-def _lineage(cls: type) -> list[type]:
+def _ancestors(cls: type) -> list[type]:
     """Nearest first. A TypedDict forgets its bases, so they are looked up by the names in its source."""
-    lineage = list(cls.__mro__)
+    ancestors = list(cls.__mro__)
     if hasattr(cls, "__total__") and (node := _definition(cls)):
         namespace: dict[str, Any] = vars(sys.modules[cls.__module__])
         bases = [namespace.get(base.id) for base in node.bases if isinstance(base, ast.Name)]
-        lineage += [each for b in bases if isinstance(b, type) and b is not cls for each in _lineage(b)]
-    return lineage
+        ancestors += [each for b in bases if isinstance(b, type) and b is not cls for each in _ancestors(b)]
+    return ancestors
 
 
 def _definition(cls: type) -> ast.ClassDef | None:

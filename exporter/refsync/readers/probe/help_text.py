@@ -12,6 +12,7 @@ _RICH_TAG = re.compile(r"(\\?)\[(/?)([^\[\]\n]*)\]")
 _BULLET = re.compile(r"\s*([-*+]|\d+[.)]) \S")
 _SENTENCE = re.compile(r"[A-Z].*[.:?!]")
 _LAID_OUT = re.compile(r"^[\s$#]|[^\s.] {2,}\S|\t")
+_UNDERLINED_TITLE = re.compile(r"^(\S.*)\n(?:={3,}|-{3,})$", re.MULTILINE)
 _SHORTEST_WRAPPED_LINE = 50
 
 
@@ -48,9 +49,7 @@ def as_markdown(text: str, keeps_lines: bool = False) -> str:
     text = re.sub(r"\A +(?=.*\n\n)", "", text)  # a first line by itself is no example
     if "```" in text:  # its author wrote Markdown
         return text.replace("\b\n", "").replace("\b", "")
-    text = re.sub(r"^(\S.*)\n(?:={3,}|-{3,})$", r"**\1**\n", text, flags=re.MULTILINE).strip(
-        "\n"
-    )  # an underlined title
+    text = _UNDERLINED_TITLE.sub(r"**\1**\n", text).strip("\n")
     parts = [part for each in re.split(r"\n{2,}", text) for part in _split(each, keeps_lines) if part[1]]
     blocks = []
     for is_code, run in itertools.groupby(parts, key=lambda part: part[0]):

@@ -121,11 +121,11 @@ class Schemas:
         if is_pydantic(cls):
             from .models import model_schema
 
-            return self._adopted(model_schema(cls, self.mode), name)
+            return self._merged(model_schema(cls, self.mode), name)
         if hasattr(cls, "__config__") and hasattr(cls, "schema_json"):  # pydantic 1
-            return self._adopted(json.loads(cls.schema_json(ref_template="#/$defs/{model}")), name)
+            return self._merged(json.loads(cls.schema_json(ref_template="#/$defs/{model}")), name)
         if hasattr(cls, "__struct_fields__"):
-            return self._adopted(import_module("msgspec.json").schema(cls), name)
+            return self._merged(import_module("msgspec.json").schema(cls), name)
         if not isinstance(cls, type):
             return self.of(cls.__value__)
         node: Schema = {"description": class_description(cls)}
@@ -145,7 +145,7 @@ class Schemas:
         node.update(type="object", properties=properties, deprecated=vars(cls).get("__deprecated__", False))
         return {**node, "required": required} if required else node
 
-    def _adopted(self, schema: Schema, own_name: str) -> Schema:
+    def _merged(self, schema: Schema, own_name: str) -> Schema:
         """A library's schema, its definitions moved among these. Equal ones are kept once."""
         incoming = schema.pop("$defs", None) or schema.pop("definitions", {})
         root = schema["$ref"].rpartition("/")[2] if schema.keys() == {"$ref"} else None
@@ -168,11 +168,7 @@ def _metadata(items: tuple[Any, ...]) -> Schema:
     """Text, `Doc`, annotated-types bounds and pydantic's `Field` within Annotated."""
     node: Schema = {}
     for item in items:
-        text = (
-            item
-            if isinstance(item, str)
-            else getattr(item, "documentation", getattr(item, "description", ""))
-        )
+        text = getattr(item, "documentation", getattr(item, "description", item))
         if text and isinstance(text, str):
             node["description"] = text
         for holder in (item, *getattr(item, "metadata", ())):

@@ -71,14 +71,14 @@ def _import(name: str) -> ModuleType:
         if settings is None or type(error).__name__ != "ValidationError":
             raise
         # `settings = Settings()` fails without its required variables, but only the class is wanted.
-        _excuse_missing_values(settings.BaseSettings)
+        _allow_missing_values(settings.BaseSettings)
         try:
             return import_module(name)
         except Exception:
             raise error from None
 
 
-def _excuse_missing_values(base: Any) -> None:
+def _allow_missing_values(base: Any) -> None:
     validate = base.__init__
 
     def initialise(self: Any, /, *args: Any, **values: Any) -> None:

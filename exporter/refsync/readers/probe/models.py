@@ -106,7 +106,7 @@ class _Generator(GenerateJsonSchema):
             result["description"] = split_fields(result["description"], declared)[0]
         public = getattr(cls, "model_fields", {})
         for name, field in _core_fields(schema).items():
-            node = properties.get(self._wire_name(name, field))
+            node = properties.get(self._json_name(name, field))
             if not isinstance(node, dict):
                 continue
             if name in declared and declared[name].description:
@@ -118,11 +118,11 @@ class _Generator(GenerateJsonSchema):
                 node["deprecationMessage"] = reason
             drop_secret_default(name, node)
             alias = field.get("validation_alias") if self.by_alias and self.mode == "validation" else None
-            if isinstance(alias, list) and self._wire_name(name, field) == name and [name] not in alias:
+            if isinstance(alias, list) and self._json_name(name, field) == name and [name] not in alias:
                 _move(result, name, alias[0] if isinstance(alias[0], list) else alias)
         return result
 
-    def _wire_name(self, name: str, field: Any) -> str:
+    def _json_name(self, name: str, field: Any) -> str:
         alias = field.get(f"{self.mode}_alias") if self.by_alias else None
         if isinstance(alias, list):
             alias = next((path[0] for path in alias if isinstance(path, list) and len(path) == 1), None)

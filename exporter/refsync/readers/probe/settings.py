@@ -29,7 +29,7 @@ class _Variable:
     secret: bool
     is_part: bool
     """It holds JSON, of which the field is one part."""
-    is_foreign: bool
+    is_inner_only: bool
     """Only a settings class within the outermost one reads it."""
     is_renamed: bool
     is_preset: bool
@@ -100,7 +100,7 @@ class _Walk:
         # JSON in a variable goes by aliases, but the fields are looked up here by their names.
         self.definitions.update(model_schema(cls, "validation").get("$defs", {}))
         schema = model_schema(cls, "validation", by_alias=False)
-        return dict(_opened(schema, schema.get("$defs", {})).get("properties", {}))
+        return dict(_inlined(schema, schema.get("$defs", {})).get("properties", {}))
 
     def _whole(
         self, classes: Classes, name: str, field: Any, node: dict[str, Any], routes: list[Route], given: Any
@@ -113,7 +113,9 @@ class _Walk:
         node = node if preset is UNKNOWN else {**node, "default": preset}
         if secret:
             node.pop("default", None)
-        types = {_opened(each, self.definitions).get("type") for each in node.get("anyOf", [node])} - {"null"}
+        types = {_inlined(each, self.definitions).get("type") for each in node.get("anyOf", [node])} - {
+            "null"
+        }
         is_json = bool(types) and types <= {"array", "object"}
         if is_json and routes and not is_decoded(field, routes[0].reader.model_config):
             separator = separator_of(classes[-1], name, node.get("default"))
@@ -131,7 +133,7 @@ class _Walk:
                 required=False,
                 secret=secret,
                 is_part=bool(within),
-                is_foreign=all(route.reader is not classes[0] for route in found),
+                is_inner_only=all(route.reader is not classes[0] for route in found),
                 is_renamed=key != name,
                 is_preset=is_preset,
             )
@@ -158,7 +160,9 @@ class _Walk:
             if any(leaf.required and not leaf.names for leaf in leaves):
                 return leaves
             if not own and (len(sections) > 1 or not field.is_required()):
-                _tie(leaves, is_merged=merges and isinstance(field.default, section), is_given=name in given)
+                _mark_needs_and_resets(
+                    leaves, is_merged=merges and isinstance(field.default, section), is_given=name in given
+                )
             for leaf in leaves:
                 first = found.setdefault("".join(leaf.names[:1]), leaf)
                 first.needs = [each for each in first.needs if each in leaf.needs]
@@ -167,7 +171,7 @@ class _Walk:
         return list(found.values())
 
 
-def _tie(leaves: list[_Variable], *, is_merged: bool, is_given: bool) -> None:
+def _mark_needs_and_resets(leaves: list[_Variable], *, is_merged: bool, is_given: bool) -> None:
     """One variable builds an optional section afresh, unless the class merges it into the default."""
     named = [leaf for leaf in leaves if leaf.names]
     needed = [leaf.names[0] for leaf in named if leaf.required]
@@ -197,7 +201,7 @@ def _routes(reader: Any, outer: list[Route], paths: list[tuple[Path, bool]]) -> 
         yield Route(reader, _cased(prefix + head, reader), (level,), tuple(within))
 
 
-def _opened(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+def _inlined(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     reference = node.get("$ref") or node.get("allOf", [{}])[0].get("$ref")
     return dict(definitions[reference.rpartition("/")[2]]) if reference else node
 
