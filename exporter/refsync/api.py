@@ -60,17 +60,17 @@ class Audit(NamedTuple):
 def audit(folder: str | Path = ".") -> Audit:
     """Find what is stale in a project's docs, and write nothing. Like `init`, it runs the project's code."""
     from refsync.init import propose
-    from refsync.manifest import NAME
+    from refsync.manifest import find_manifest
     from refsync.run import Run
 
-    root = Path(folder).resolve()
-    if (root / NAME).exists():
-        run, left_out = Run.read(_manifest(root), None), list[str]()
+    start = Path(folder).resolve()
+    if file := find_manifest(start):
+        run, left_out = Run.read(_manifest(file), None), list[str]()
     else:
-        _, run, left_out = propose(root, pages=False, needs_a_source=False)
+        _, run, left_out = propose(start, pages=False, needs_a_source=False)
     checked = run.check()
     stale = [finding for finding in checked.findings if finding.rule != "undescribed-variable"]
-    return Audit(root, stale, left_out + checked.warnings, run.describe_sources(), checked.pages)
+    return Audit(run.manifest.root, stale, left_out + checked.warnings, run.describe_sources(), checked.pages)
 
 
 def build(manifest: str | Path = ".", *, progress: Progress | None = None) -> Report:
@@ -209,6 +209,8 @@ def init(
 
 
 def _manifest(path: str | Path) -> Manifest:
-    from refsync.manifest import find_manifest, load_manifest
+    from refsync.manifest import NAME, find_manifest, load_manifest
 
-    return load_manifest(find_manifest(Path(path).resolve()) if Path(path).is_dir() else Path(path))
+    if not (file := find_manifest(Path(path).resolve()) if Path(path).is_dir() else Path(path)):
+        raise RefsyncError(f"no {NAME} here or in a folder above. `refsync init` writes one.")
+    return load_manifest(file)

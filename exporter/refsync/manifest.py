@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from refsync import files
-from refsync.errors import RefsyncError
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.render.options import Options
 from refsync.spelling import did_you_mean
@@ -83,14 +82,14 @@ class Manifest(NamedTuple):
         return files.matching(self.root, patterns)
 
 
-def find_manifest(start: Path) -> Path:
+def find_manifest(start: Path) -> Path | None:
     """The manifest in `start`, or in the nearest folder above it within the same repository."""
     for folder in (start, *start.parents):
         if (folder / NAME).exists():
             return folder / NAME
         if (folder / ".git").exists():
             break
-    raise RefsyncError(f"no {NAME} here or in a folder above. `refsync init` writes one.")
+    return None
 
 
 def load_manifest(path: Path, text: str | None = None) -> Manifest:
