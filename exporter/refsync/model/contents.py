@@ -1,8 +1,7 @@
 """What a value may hold, in any of its schema's alternatives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from refsync.model.names import ANY_KEY, Step
 from refsync.schema.keywords import ANNOTATIONS, REMOTE, Node
@@ -33,10 +32,6 @@ class Contents:
         # A recursive union would otherwise double the list at each level.
         self.shapes = list({tuple(map(id, shape.parts)): shape for shape in shapes}.values())
         self._children: dict[str, Contents | None] = {}
-
-    @classmethod
-    def of(cls, node: Node, source: Mapping[str, Any]) -> "Contents":
-        return cls([Shape.of(node, source)])
 
     @cached_property
     def possible(self) -> list[Shape]:

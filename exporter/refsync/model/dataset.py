@@ -64,10 +64,8 @@ def assemble(sources: Mapping[str, Mapping[str, Any]]) -> Dataset:
 
 def _in_order(value: Any, keep: bool = False) -> Any:
     """refsync's own keys are sorted. Those that the subject's author wrote stay in their order."""
-    if isinstance(value, list | tuple):
-        return [_in_order(item) for item in value]
     if not isinstance(value, dict):
-        return value
+        return list(map(_in_order, value)) if isinstance(value, (list, tuple)) else value
     if keep:
         return {key: _in_order(inner) for key, inner in value.items()}
     return {k: value[k] if k == "value" else _in_order(value[k], k in SCHEMA_MAPS) for k in sorted(value)}

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, dataclass_transform
 from refsync.model.contents import Contents
 from refsync.model.dataset import Note
 from refsync.model.names import ANY_KEY, Name, Step, matches
+from refsync.schema.keywords import GROUP
 from refsync.schema.shape import MISSING, Shape, Value
 from refsync.schema.typenames import type_name
 
@@ -99,7 +100,7 @@ class Item:
     def children(self) -> tuple["Item", ...]:
         """Resolved when first asked for, since a schema may be recursive."""
         found = [*self._keys(), *self.declared]
-        return tuple(self._adopt(child, position) for position, child in enumerate(found))
+        return tuple(self._as_child(child, position) for position, child in enumerate(found))
 
     def child(self, key: str) -> "Item | None":
         """The child with this name or alias, else the value of its map if that describes the key."""
@@ -162,7 +163,7 @@ class Item:
                 **facts,
             )
 
-    def _adopt(self, child: "Item", position: int) -> "Item":
+    def _as_child(self, child: "Item", position: int) -> "Item":
         note = self.notes.get(str(child.name), {}) if self.notes else Note()
         return replace(
             child,
@@ -188,7 +189,7 @@ def schema_facts(contents: Contents) -> dict[str, Any]:
         "description": next(filter(None, map(_description, shapes)), ""),
         "deprecated": bool(shapes) and shapes[0].deprecated,
         "defaults": tuple(shape.default for shape in shapes if shape.default is not MISSING),
-        "group": next((shape.keywords["x-group"] for shape in shapes if "x-group" in shape.keywords), ""),
+        "group": next((shape.keywords[GROUP] for shape in shapes if GROUP in shape.keywords), ""),
     }
 
 

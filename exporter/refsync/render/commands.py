@@ -36,7 +36,7 @@ def describe_command(
     for choice in command.exclusive:
         topic = Topic.EXACTLY_ONE if choice.required else Topic.AT_MOST_ONE
         shown.facts.append(Fact(topic, write.names(choice.names)))
-    above = [on_page[each.name] for each in _above(command) if each.name in on_page and _hands_down(each)]
+    above = [on_page[each.name] for each in _above(command) if each.name in on_page and _has_inherited(each)]
     if above:
         shown.facts.append(Fact(Topic.INHERITS, ", ".join(each.link(write) for each in above)))
 
@@ -45,11 +45,10 @@ def list_commands(shown: PageItem, command: Command, below: list[PageItem], writ
     """A list of its subcommands for each of their groups."""
 
     def point(item: PageItem) -> Point:
-        marks = [" (default)"] * (item.path.last == command.default_command) + [" (deprecated)"] * bool(
-            item.deprecated
-        )
+        marks = " (default)" if item.path.last == command.default_command else ""
+        marks += " (deprecated)" if item.deprecated else ""
         summary = write.summary(item.description, item.trusted)
-        return Point(item.link(write) + "".join(marks), [summary] if summary else [])
+        return Point(item.link(write) + marks, [summary] if summary else [])
 
     for group, items in itertools.groupby(below, key=lambda item: item.group):
         topic = Topic.FIELD if group.title else Topic.COMMANDS
@@ -78,7 +77,7 @@ def _above(command: Command) -> Iterator[Command]:
         yield from _above(command.parent)
 
 
-def _hands_down(command: Command) -> bool:
+def _has_inherited(command: Command) -> bool:
     return any(option.inherited and not _is_help(option.flags) for option in command.options)
 
 
@@ -90,7 +89,7 @@ def _usage(command: Command) -> Iterator[str]:
     chosen = {parameter for choice in choices for parameter in choice}
     options = [each for each in command.options if each not in chosen and not _is_help(each.flags)]
     yield str(command.name)
-    if any(not option.required for option in options) or any(map(_hands_down, _above(command))):
+    if any(not option.required for option in options) or any(map(_has_inherited, _above(command))):
         yield "[OPTIONS]"
     yield from (_typed(option) for option in options if option.required)
     yield from (f"({' | '.join(map(_typed, choice))})" for choice in choices)

@@ -126,9 +126,8 @@ class Point(NamedTuple):
     def cell(self) -> str:
         """All of it, for a table, where a list can only be lines."""
         point = self
-        if any(
-            fact.bullets for fact in self.facts
-        ):  # a line for each fact, so that only its list has bullets
+        # A line for each fact, so that only its list has bullets.
+        if any(fact.bullets for fact in self.facts):
             point = Point(self.head, [*self.said, *(f"{f.line}\n{f.bullets}" for f in self.facts)])
         lines = "\n".join(point.blocks()).split("\n")
         bulleted = (re.sub(r"^( *)- ", lambda m: "&emsp;" * (len(m[1]) // 4) + "• ", line) for line in lines)

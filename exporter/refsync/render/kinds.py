@@ -46,7 +46,7 @@ def section_of(item: Item) -> str:
     return "Prompts" if item.role == "prompt" else ""
 
 
-class Particulars:
+class KindFacts:
     """`shown` holds the items on the page, to which facts may link."""
 
     SECTIONS = (

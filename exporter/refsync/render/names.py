@@ -35,7 +35,7 @@ class Selection:
         self.chosen = _names(source, options.only)
         self.steps_from: dict[Name, set[Step]] = {}
         """The ways from the top to what is chosen."""
-        for name in (outer for chosen in self.chosen for outer in chosen.outer()):
+        for name in _outer(self.chosen):
             self.steps_from.setdefault(name.parent, set()).add(name.steps[-1])
         self._excluded = _names(source, options.exclude)
         self._named = _outer(_names(source, [pattern for pattern in options.only if "*" not in pattern]))
@@ -54,7 +54,7 @@ class Selection:
     def has_notes_within(self, name: Name) -> bool:
         return bool(self._above_noted) and name in self._above_noted
 
-    def only_leads_on(self, name: Name) -> bool:
+    def is_above_chosen(self, name: Name) -> bool:
         """It is not chosen itself, but something below it is."""
         return bool(self.chosen) and name in self.steps_from and self.chosen.isdisjoint(name.outer())
 
@@ -92,9 +92,8 @@ class Anchors:
         if name not in self._by_name:
             readable = name.replace("[]", "-item").replace("<name>", "_name_").replace("()", "-result")
             readable = readable.replace(" ", ".")
-            slug = _NOT_IN_AN_ID.sub("-", readable)
-            anchor = f"{self._source}.{slug}"
-            lossy = slug != readable
+            safe = _NOT_IN_AN_ID.sub("-", readable)
+            anchor, lossy = f"{self._source}.{safe}", safe != readable
             while lossy or anchor.lower() in self._taken:  # GitHub folds the case of ids
                 anchor, lossy = f"{anchor}-{zlib.crc32(name.encode()) % 0x10000:04x}", False
             self._by_name[name] = anchor

@@ -11,7 +11,7 @@ from refsync.render.commands import list_commands, says_nothing
 from refsync.render.dialects.markdown import Dialect
 from refsync.render.facts import Fact, Point, Topic, one_of
 from refsync.render.items import Group, Outline, PageItem
-from refsync.render.kinds import Particulars, section_of
+from refsync.render.kinds import KindFacts, section_of
 from refsync.render.names import Anchors, Selection
 from refsync.render.options import Options
 from refsync.render.order import Order
@@ -42,7 +42,7 @@ class _Builder:
         intro = self._shown[source.root]
         for top in [*self._shown.values(), *shapes]:
             self._order.arrange_keys(top)
-        sections: dict[str, list[PageItem]] = {title: [] for title in ("", *Particulars.SECTIONS)}
+        sections: dict[str, list[PageItem]] = {title: [] for title in ("", *KindFacts.SECTIONS)}
         sections[""] += self._chosen(intro)
         for item, shown in self._entries(source.root, Group()):
             sections[section_of(item)].append(shown)
@@ -68,7 +68,7 @@ class _Builder:
         roots = tuple(item.shape for item in items if item.shape and selection.shows(item.name))
         keys = KeyWalk(roots, source, self._write, self._anchors, selection)
         for item in sorted(items, key=_name_order):  # anchors and the places of shapes rest on this order
-            self._place(item, keys)
+            self._add_item(item, keys)
         intro = self._shown[source.root]
         examples = None
         if isinstance(source, ConfigSource):
@@ -76,25 +76,25 @@ class _Builder:
             keys.add(intro, source.schema, "setting", examples)
             if source.shapes and not any("$ref" in part for part in walk(source.schema)):
                 for name in source.shapes:  # a library of definitions
-                    keys.home(name)
+                    keys.shape_item(name)
         shapes = keys.finish()
         intro.anchor = intro.anchor if intro.anchor in keys.linked else ""
-        particulars = Particulars(self._write, {item.name: shown for item, shown in self._shown.items()})
+        kind_facts = KindFacts(self._write, {item.name: shown for item, shown in self._shown.items()})
         if not selection.chosen:
-            particulars.of_source(intro, source)
+            kind_facts.of_source(intro, source)
         for item, shown in self._shown.items():
             if item.name or not selection.chosen:
-                self._overlay(shown, item)
-                particulars.of_item(shown, item)
+                self._add_known_facts(shown, item)
+                kind_facts.of_item(shown, item)
         for key in keys.found if source.root.notes else ():
             if str(key.path) in source.root.notes and (noted := source.at(key.path)):
-                self._overlay(key, noted)
+                self._add_known_facts(key, noted)
         if examples:  # last, since a note may give a default or a type
             for key in keys.settable:
                 examples.fill(key)
         return shapes
 
-    def _place(self, item: Item, keys: KeyWalk) -> None:
+    def _add_item(self, item: Item, keys: KeyWalk) -> None:
         name, label = str(item.name), _KEYS_UNDER.get(item.role)
         if item.role == "prompt":  # it may have the name of a tool
             anchor = self._anchors(f"prompt {item.name.keys[0]}")
@@ -117,7 +117,7 @@ class _Builder:
         elif name and item.shape:
             keys.add(owner, node_of(item.shape), "field")
 
-    def _overlay(self, shown: PageItem, item: Item) -> None:
+    def _add_known_facts(self, shown: PageItem, item: Item) -> None:
         """What the model knows of an item beyond its schema: from its entry, and from the notes."""
         write = self._write
         if item.description != (item.shape.description if item.shape else "") or not shown.description:
@@ -144,7 +144,7 @@ class _Builder:
     def _chosen(self, item: PageItem) -> Iterator[PageItem]:
         """The keys below an item, with those that only lead to a chosen one passed over."""
         for child in item.children:
-            yield from self._chosen(child) if self._selection.only_leads_on(child.path) else [child]
+            yield from self._chosen(child) if self._selection.is_above_chosen(child.path) else [child]
 
     def _entries(self, parent: Item, group: Group) -> Iterator[tuple[Item, PageItem]]:
         """Those below an item that have a heading, each before its own. They stay in its group."""
@@ -155,11 +155,11 @@ class _Builder:
         own.groups += self._order.parameters(own, [each for each in below if each.kind in _LISTED], groups)
         if isinstance(parent, Command):
             list_commands(own, parent, entries, self._write)
-            if not self._selection.complete and not self._selection.only_leads_on(parent.name):
+            if not self._selection.complete and not self._selection.is_above_chosen(parent.name):
                 dropped = list(filter(says_nothing, own.groups))
                 own.groups = [each for each in own.groups if each not in dropped]
                 own.other_anchors = [item.anchor for each in dropped for item in each.children]
-        if parent.name and (own.groups or own.children or not self._selection.only_leads_on(parent.name)):
+        if parent.name and (own.groups or own.children or not self._selection.is_above_chosen(parent.name)):
             own.group = group if group.title else own.group
             yield parent, own
         for entry in entries:
@@ -168,7 +168,7 @@ class _Builder:
     def _children(self, item: Item) -> Sequence[Item]:
         """Those that no schema gives. The keys of schemas are left to the walk."""
         children = item.children[-len(item.declared) :] if item.declared else ()
-        if not self._selection.only_leads_on(item.name):
+        if not self._selection.is_above_chosen(item.name):
             return children
         steps = self._selection.steps_from[item.name]
         return [child for child in children if child.name.steps[-1] in steps]

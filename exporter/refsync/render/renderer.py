@@ -33,7 +33,9 @@ class Home(NamedTuple):
     split: bool = False
 
 
-class Place(NamedTuple):
+class Target(NamedTuple):
+    """Where a link leads."""
+
     page: str
     item: PageItem
 
@@ -50,7 +52,7 @@ class Renderer:
         self._output, self._write = "", dialect_for("")
         self._templates: dict[Dialect, Templates] = {}
         self._outlines: dict[tuple[str, Dialect, str, bool], Outline] = {}
-        self._indexes: dict[tuple[int, str], dict[str | Name, Place]] = {}
+        self._indexes: dict[tuple[int, str], dict[str | Name, Target]] = {}
         self.lost_names: list[Finding] = []
 
     def page(self, source: str, output: str, options: Options, title: str | None = None) -> str:
@@ -126,18 +128,18 @@ class Renderer:
         options = _options(only, **more)
         return self._laid_out(self.outline(source, options), options, level)
 
-    def _index(self, shown: Outline, home: Home | None = None) -> dict[str | Name, Place]:
+    def _index(self, shown: Outline, home: Home | None = None) -> dict[str | Name, Target]:
         """By page name and by model name. A prompt may have a tool's name, and the tool is meant."""
         key = id(shown), home.output if home else ""
         if key not in self._indexes:
             parts = split(shown, home.output) if home and home.split else {key[1]: shown}
-            places = [Place(path, item) for path, part in parts.items() for item in part.everything()]
-            self._indexes[key] = {n: each for each in places[::-1] for n in (each.item.name, each.item.path)}
+            targets = [Target(path, item) for path, part in parts.items() for item in part.everything()]
+            self._indexes[key] = {n: each for each in targets[::-1] for n in (each.item.name, each.item.path)}
         return self._indexes[key]
 
     def _item(self, source: str, name: str) -> PageItem:
-        if place := self._index(self.outline(source, complete=True)).get(name):
-            return place.item
+        if target := self._index(self.outline(source, complete=True)).get(name):
+            return target.item
         known = self._model.source(source)
         try:
             path = known.selected(name)[0].name
@@ -149,7 +151,7 @@ class Renderer:
             return PageItem(name)  # so that one run finds every line with a lost name
         # A key of a shared shape is in the whole outline under one of its names only.
         index = self._index(self.outline(source, _options(name), complete=True))
-        return next((place.item for place in _along(index, path)), PageItem(name))
+        return next((target.item for target in _along(index, path)), PageItem(name))
 
     def _link(self, source: str, name: str, label: str | None = None) -> str:
         """A name that its source's pages leave out is not linked."""
@@ -158,9 +160,9 @@ class Renderer:
         for home in homes:
             if (shown := self.outline(source, home.options)).shows(path):
                 index = self._index(shown, home)
-                if place := index.get(name) or next(_along(index, path), None):
-                    page = page_address(place.page, self._output)
-                    return self._write.link(label, f"{page}#{place.item.anchor}")
+                if target := index.get(name) or next(_along(index, path), None):
+                    page = page_address(target.page, self._output)
+                    return self._write.link(label, f"{page}#{target.item.anchor}")
                 if not home.options.only:
                     return self._write.link(label, page_address(home.output, self._output))
         if all(home.options.only for home in homes):
@@ -176,6 +178,6 @@ def _options(only: Sequence[str] | str, exclude: Sequence[str] | str = (), **cho
     return Options(only=only, exclude=exclude, **choices)
 
 
-def _along(index: Mapping[str | Name, Place], name: Name) -> Iterator[Place]:
+def _along(index: Mapping[str | Name, Target], name: Name) -> Iterator[Target]:
     """The item, then those above it. A key of a shared shape is reached through its parent's link."""
     return (index[outer] for outer in name.outer() if outer in index)

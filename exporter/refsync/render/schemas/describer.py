@@ -21,10 +21,10 @@ _SUBJECTS = {"propertyNames": "each key", "contains": "some item", "contentSchem
 
 
 class Describer:
-    """Fills in items. `refer` gives the fact that stands for a linked shape."""
+    """Fills in items. `shape_link` gives the fact that stands for a linked shape."""
 
-    def __init__(self, write: Dialect, refer: Callable[[str], Fact], has_null: bool) -> None:
-        self._write, self._refer, self._has_null = write, refer, has_null
+    def __init__(self, write: Dialect, shape_link: Callable[[str], Fact], has_null: bool) -> None:
+        self._write, self._shape_link, self._has_null = write, shape_link, has_null
         self._type_names = TypeNames()
 
     def describe(self, item: PageItem, form: Form, key_link: KeyLink, *, nested: bool = False) -> None:
@@ -53,7 +53,7 @@ class Describer:
             yield self._values(form.values, trusted)
         if bounds := limits(shape, write):
             yield Fact(Topic.LIMITS, "; ".join(bounds))
-        yield from dict.fromkeys(map(self._refer, shape.links))
+        yield from dict.fromkeys(map(self._shape_link, shape.links))
         # Keys ask for their anchors in name order.
         if nested and (links := {key: key_link(key) for key in sorted(shape.properties)}):
             yield Fact(Topic.KEYS, ", ".join(filter(None, map(links.get, shape.properties))))

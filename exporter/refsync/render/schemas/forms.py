@@ -52,11 +52,9 @@ class Form:
         inner = (*outer, frozenset(self.shape.names))
         for keyword, nodes in choices:
             self.add_choice(keyword, [Form(each, shapes, opens, write, inner) for each in nodes])
-        for branch in self.shape.branches:
-            self.cases.append(case := Form(branch.schema, shapes, opens, write, inner))
-            case.label = (
-                f"{'when' if branch.holds else 'unless'} {condition(branch.condition, self.shape, write)}"
-            )
+        for test, holds, schema in self.shape.branches:
+            self.cases.append(case := Form(schema, shapes, opens, write, inner))
+            case.label = f"{'when' if holds else 'unless'} {condition(test, self.shape, write)}"
 
     def tree(self, label: str = "") -> Iterator[tuple[str, "Form"]]:
         """Itself and every form below it, each with the nearest label on the way there."""
@@ -107,9 +105,9 @@ def merged_form(
         form.label = ", or ".join(labels)
         return form
 
-    always = [each.node for each in definitions if not each.labels]
     if len(definitions) == 1:
         return Form(definitions[0].node, shapes, opens, write)
+    always = [each.node for each in definitions if not each.labels]
     if len(always) == 1:
         form = Form(always[0], shapes, opens, write)
         form.cases += [labelled(*each) for each in definitions if each.labels]

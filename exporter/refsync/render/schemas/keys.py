@@ -53,7 +53,7 @@ def _sharing(source: Source, roots: tuple[Shape, ...]) -> Sharing:
 
 
 @lru_cache(maxsize=8)
-def _passed(source: Source, write: Dialect) -> dict[str, dict[Step, list[Member]]]:
+def _members_by_step(source: Source, write: Dialect) -> dict[str, dict[Step, list[Member]]]:
     """The members of each value that a selection of this source has passed through."""
     return {}
 
@@ -64,11 +64,11 @@ class KeyWalk:
     def __init__(
         self, roots: tuple[Shape, ...], source: Source, write: Dialect, anchors: Anchors, selection: Selection
     ) -> None:
-        self._sharing, self._passed = _sharing(source, roots), _passed(source, write)
+        self._sharing, self._members_by_step = _sharing(source, roots), _members_by_step(source, write)
         self._shapes, self._trusted = source.shapes, source.trusted
         self._write, self._anchors, self._selection = write, anchors, selection
-        self._describer = Describer(write, self._refer, has_null(source))
-        self._homes: dict[str, PageItem] = {}
+        self._describer = Describer(write, self._shape_link, has_null(source))
+        self._shape_items: dict[str, PageItem] = {}
         self._queue: list[tuple[bool, int, int, _Task]] = []
         self._order = itertools.count()
         self._unnamed: list[tuple[PageItem, PageItem, Step]] = []
@@ -87,23 +87,23 @@ class KeyWalk:
         while self._queue:
             late, _, _, task = heapq.heappop(self._queue)
             task.item.trusted = self._trusted
-            if task.kind != "shape" and self._selection.only_leads_on(task.item.path):
+            if task.kind != "shape" and self._selection.is_above_chosen(task.item.path):
                 self._add_members(task, self._chosen_members(task), late=False)
             else:
                 self._visit(task, late)
         for parent, item, step in reversed(self._unnamed):
-            if item.anchor not in self.linked and not self._selection.only_leads_on(parent.path):
+            if item.anchor not in self.linked and not self._selection.is_above_chosen(parent.path):
                 self._fold(parent, item, step)
         return sorted(self._sections, key=lambda item: item.name.lower())
 
-    def home(self, name: str) -> PageItem:
+    def shape_item(self, name: str) -> PageItem:
         """Where a shape appears. If that is nowhere yet, it gets a section."""
-        if name not in self._homes:
+        if name not in self._shape_items:
             anchor = self._anchors(f"shape {name}")
-            item = self._homes[name] = PageItem(name, "shape", anchor, name, Name().word(name))
+            item = self._shape_items[name] = PageItem(name, "shape", anchor, name, Name().word(name))
             self._sections.append(item)
             self.add(item, self._shapes[name], "shape")
-        return self._homes[name]
+        return self._shape_items[name]
 
     def _push(self, task: _Task, late: bool) -> None:
         # Short names first and deprecated ones last: the first key to reach a shape gets to show it.
@@ -114,13 +114,13 @@ class KeyWalk:
     def _visit(self, task: _Task, late: bool) -> None:
         item, form = task.item, self._form(task)
         while (name := self._lone_link(form, task)) and len(task.opened) < _MAX_ALIASES:
-            self._homes[name] = item
+            self._shape_items[name] = item
             form = self._form(task := task._replace(opened=task.opened | {name}))
         hides = self._selection.hides_within(item.path)
         if hides or self._selection.has_notes_within(item.path):  # its keys differ from the shape's
             links = {name for _, each in form.tree() for name in each.shape.links} & self._sharing.with_keys
             for name in () if hides else sorted(links):
-                self.home(name)  # which keeps its anchors
+                self.shape_item(name)  # which keeps its anchors
             form, late = self._form(task._replace(opened=task.opened | links)), late or bool(links)
         self._describer.describe(item, form, partial(self._key_link, task))
         if GROUP in form.shape.keywords:
@@ -135,7 +135,7 @@ class KeyWalk:
 
     def _chosen_members(self, task: _Task) -> list[Member]:
         """Those that a selection passes through. A page may make many selections, so they are looked up."""
-        by_step = self._passed.setdefault(task.item.name, {})
+        by_step = self._members_by_step.setdefault(task.item.name, {})
         if not by_step:
             for member in members(merged_form(task.definitions, self._shapes, lambda _: True, self._write)):
                 by_step.setdefault(member.step, []).append(member)
@@ -176,7 +176,7 @@ class KeyWalk:
         def opens(name: str) -> bool:
             if name in self._sharing.small or name in task.opened:
                 return True
-            return name not in self._sharing.shared and name not in self._homes and task.depth < _MAX_DEPTH
+            return task.depth < _MAX_DEPTH and not (name in self._sharing.shared or name in self._shape_items)
 
         return merged_form(task.definitions, self._shapes, opens, self._write)
 
@@ -188,15 +188,15 @@ class KeyWalk:
         if len(linking) != 1 or task.depth >= _MAX_DEPTH_SHARED:
             return None
         name, *others = linking[0].links
-        if others or name in self._homes or name not in self._sharing.with_keys:
+        if others or name in self._shape_items or name not in self._sharing.with_keys:
             return None
         return name if _ASSERTIONS.isdisjoint(linking[0].keywords) and not members(form) else None
 
-    def _refer(self, name: str) -> Fact:
-        home = self.home(name)
-        self.linked.add(home.anchor)
+    def _shape_link(self, name: str) -> Fact:
+        target = self.shape_item(name)
+        self.linked.add(target.anchor)
         has_keys = name in self._sharing.with_keys and Shape(self._shapes[name], self._shapes).items is None
-        return Fact(Topic.KEYS_OF if has_keys else Topic.DEFINED_BY, home.link(self._write))
+        return Fact(Topic.KEYS_OF if has_keys else Topic.DEFINED_BY, target.link(self._write))
 
     def _fold(self, parent: PageItem, item: PageItem, step: Step) -> None:
         """A list's item or a map's value needs no heading of its own when there are no keys below it."""

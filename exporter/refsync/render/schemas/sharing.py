@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from refsync.schema.keywords import Node, shape_name, walk
 
@@ -14,12 +15,14 @@ _MAX_HOPS = 8
 class Sharing:
     def __init__(self, roots: Iterable[Node], shapes: Mapping[str, Node]) -> None:
         self._shapes = shapes
-        self._refs = {name: _references(node) for name, node in shapes.items()}
-        self._own_keys = {n for n, node in shapes.items() if any("properties" in part for part in walk(node))}
+        parts = {name: list(walk(node)) for name, node in shapes.items()}
+        self._refs = {name: _references(own) for name, own in parts.items()}
+        self._own_keys = {name for name, own in parts.items() if any("properties" in part for part in own)}
         self._sizes: dict[str, int | None] = {}
-        uses = Counter(name for refs in [_references(*roots), *self._refs.values()] for name in refs)
+        uses = Counter(_references(walk(*roots)) if shapes else ())
         users: dict[str, list[str]] = {}
         for user, refs in self._refs.items():
+            uses.update(refs)
             for name in refs:
                 users.setdefault(name, []).append(user)
         self.small = {name for name in shapes if self._size(name, ()) is not None}
@@ -41,8 +44,8 @@ class Sharing:
         return self._sizes[name]
 
 
-def _references(*nodes: Node) -> list[str]:
-    return [name for part in walk(*nodes) if (name := shape_name(part))]
+def _references(parts: Iterable[dict[str, Any]]) -> list[str]:
+    return list(filter(None, map(shape_name, parts)))
 
 
 def _reach(start: set[str], edges: Mapping[str, list[str]]) -> set[str]:

@@ -33,6 +33,7 @@ _LIMITS = {
 _VISIBLE = {9: r"\t", 10: r"\n", 13: r"\r"}
 """Written as escapes, a pattern's line breaks and tabs match the same and can be seen."""
 _MACHINE_NUMBER = re.compile(r"u?int\d*|float|double")
+_PARTS = {"contains": "some item", "items": "each item", "propertyNames": "each key"}
 _MAX_DEPTH = 4
 _MAX_CLAUSES = 64
 _MAX_VALUES = 100
@@ -89,23 +90,15 @@ class _Condition:
         for key in sorted(shape.required - properties.keys()):
             yield f"{code(path + key)} is set"
         for key, node in properties.items():
-            bare = node in (True, {}) and key in shape.required
-            yield (
-                f"{code(path + key)} is set"
-                if bare
-                else self.words(node, code(path + key), f"{path}{key}.", depth)
-            )
+            name, bare = code(path + key), node in (True, {}) and key in shape.required
+            yield f"{name} is set" if bare else self.words(node, name, f"{path}{key}.", depth)
             if self._room < 0:
                 break
         for _, nodes in shape.choices:
             yield "(" + ", or ".join(self.words(node, subject, path, depth) for node in nodes) + ")"
         for node in shape.every("not"):
             yield f"not ({self.words(node, subject, path, depth)})"
-        for keyword, part in (
-            ("contains", "some item"),
-            ("items", "each item"),
-            ("propertyNames", "each key"),
-        ):
+        for keyword, part in _PARTS.items():
             for node in shape.every(keyword):
                 yield self.words(node, part if subject == "it" else f"{part} of {subject}", "", depth)
         for url in shape.every(REMOTE):
