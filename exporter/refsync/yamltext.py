@@ -55,13 +55,17 @@ def _count_values(text: str, shown: str) -> None:
     """Refuses a file that is past the limit. libyaml counts many times faster, but reads only YAML 1.1."""
     from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 
+    # To count events without building them is five times faster again. But it cannot stop at a limit,
+    # so it is not for a text that may be very deep, or far too long.
+    if sum(map(text.count, "[{")) <= MAX_DEPTH and sum(map(text.count, ",\n")) <= 2 * MAX_VALUES:
+        with contextlib.suppress(YAMLError):
+            events = CParser(text).raw_parse() - 6  # those of the stream, the document and its root
+            # A list or a mapping is one value, but two events.
+            if events > MAX_VALUES and events - len(_MAY_OPEN.findall(text)) > MAX_VALUES:
+                raise too_big(shown)
     count, sizes = -1, {}
     opened: list[tuple[str | None, int]] = []
     with contextlib.suppress(YAMLError):  # the real parser will say what is wrong, if anything
-        # Only to count the events is five times faster again. A list or a mapping has two, and the file five.
-        events = CParser(text).raw_parse() - 5
-        if events > MAX_VALUES and events - len(_MAY_OPEN.findall(text)) > MAX_VALUES + 1:
-            raise too_big(shown)
         for event in iter(CParser(text).get_event, None):
             if type(event) is ScalarEvent:
                 count += 1

@@ -39,6 +39,7 @@ REFUSED = {
     "very deep": ("s.json", "[" * 100_000, "limit of 200 levels"),
     "large": ("s.json", " " * 20_000_001, "limit of 20 MB"),
     "many values": ("s.yaml", "enum:\n" + "- 1\n" * 1_000_100, "limit of 1,000,000 values"),
+    "very deep YAML": ("s.yaml", "[" * 1_000_000, "limit of 200 levels"),
     "aliases": ("s.yaml", BOMB, "limit of 1,000,000 values"),
     "merge keys": ("s.yaml", MERGES, "limit of 1,000,000 values"),
     "an alias to itself": ("s.yaml", "items: &a {items: *a}", "limit of 200 levels"),
