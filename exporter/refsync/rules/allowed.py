@@ -13,6 +13,7 @@ from refsync.rules.context import Context
 from refsync.rules.literals import unquoted
 from refsync.rules.problems import Problem
 from refsync.rules.reference.binding import reference
+from refsync.rules.reference.meanings import shared_name
 from refsync.rules.reference.statements import LITERAL, Statement, Wording, statements
 from refsync.spelling import squash
 
@@ -103,6 +104,6 @@ def _not_allowed(shown: list[Text], items: list[Item]) -> Iterator[Finding]:
         return
     for text, word in zip(shown, words, strict=True):
         if word not in allowed and not _NOT_VALUES.fullmatch(word):
-            name, choices = str(items[0].name), dict.fromkeys(f"`{literal(each.value)}`" for each in values)
+            name, choices = shared_name(items), dict.fromkeys(f"`{literal(each.value)}`" for each in values)
             message = f"`{name}` cannot be `{unquoted(text.text)}`."
             yield Problem(name, message, f"It takes {', '.join(choices)}.").at(RULE, text)

@@ -14,6 +14,7 @@ from refsync.rules.examples.owners import own_examples
 from refsync.rules.known import follow
 from refsync.rules.literals import differs, spelt_like, unquoted
 from refsync.rules.problems import Problem
+from refsync.rules.reference.meanings import shared_name
 from refsync.rules.reference.statements import LITERAL, Wording, statements
 
 RULE = "wrong-default"
@@ -60,7 +61,7 @@ def wrong_default(items: list[Item], written: str, context: Context, *, is_code:
         last, rf"{last}:?[-=]\W?{re.escape(written)}\W?\}}"
     ):
         return None  # a script, such as an installer, has this default
-    name, defaults = str(items[0].name), {literal(each) for item in items for each in item.defaults}
+    name, defaults = shared_name(items), {literal(each) for item in items for each in item.defaults}
     message = f"The default of `{name}` is `{literal(items[0].default)}`, not `{' '.join(written.split())}`."
     replacement = spelt_like(written, items[0].default) if len(defaults) == 1 else ""
     return Problem(name, message, "Correct the page, unless the code is at fault.", replacement)

@@ -135,7 +135,7 @@ def near_miss(name: str, known: Known) -> Problem | None:
     if name in known.words or is_file_or_host(name):
         return None
     for names, what in ((known.tools, "tool"), (known.events, "event")):
-        meant = misspelt(name, names)
+        meant = names and misspelt(name, names)
         if meant and _is_slip(name, meant, what):
             return unknown(name, f"a known {what}", meant)
     return None

@@ -69,6 +69,11 @@ def member(owner: Item, name: str) -> Item | None:
     return None if lookup.rest else lookup.item
 
 
+def shared_name(items: list[Item]) -> str:
+    """What to call the items that one name on a page may stand for."""
+    return items[0].name.last if items[1:] else str(items[0].name)
+
+
 def _keys(name: str, context: Context) -> tuple[str, ...]:
     """Without `tool.NAME`, under which pyproject.toml has them."""
     keys = Name.parse(name).keys or ("",)
