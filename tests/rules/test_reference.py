@@ -156,6 +156,9 @@ def test_other_faults(found, text, expected):
         "Your pyproject has an `oven.optional-parts` table.",
         "```toml\n[tool.kiln]\ncones = 1\n```",
         "## Oven\n\n- `heat`\n- `vent`, `flue` or `door`",
+        "`oven.ink` defaults to `\\u0072ed\\tbold\u2060`.",
+        "This won't work:\n\n```toml\n[oven]\nglaze = 1\n```",
+        "```toml\n[oven]\nfan_sped = 1  # note the typo\n```",
         "`oven[0].url` and `oven.heat/2`",
     ],
 )
@@ -183,6 +186,18 @@ def test_an_example_that_any_schema_accepts_passes(found, kiln):
     assert found("```toml\nfan_speed = 1\n```") == []
     del kiln["config"]
     assert found("```toml\nfan_speed = 1\n```") == [("invalid-example", "fan_speed")]
+
+
+def test_a_default_that_only_some_alternatives_state_is_not_compared(found, kiln):
+    kiln["config"]["schema"]["properties"]["lamp"] = {
+        "anyOf": [section(watts=40), section(watts={"minimum": 1})]
+    }
+    assert found("`lamp.watts` defaults to `60`.") == []
+
+
+def test_a_program_that_hands_on_unknown_flags_is_held_to_near_misses(found):
+    text = "`kiln fire --any`\n`kiln --pace slow`\n`kiln fire --cnoes 1`"
+    assert found(text, **{"kiln.py": "parser.parse_known_args()"}) == [("unknown-name", "--cnoes")]
 
 
 def test_variables_that_are_built_from_settings_pass(found):

@@ -70,6 +70,11 @@ def wrong_default(items: list[Item], written: str, context: Context, *, is_code:
 def _is_wrong(written: str, item: Item, *, is_code: bool) -> bool:
     if isinstance(item, Parameter) and not item.value and item.flags:
         return False  # for `--no-color`, a page may give the default of either the switch or the colour
+    definitions = item.contents.shapes
+    if (definitions[1:] and len(item.defaults) < len(definitions)) or (
+        item.parent and item.parent.contents.shapes[2:]
+    ):
+        return False  # alternatives define it in their own ways, and the page may speak of any
     spellings = {
         str(word).lower(): each.value for each in item.values or () for word in (each.value, *each.spellings)
     }

@@ -1,8 +1,10 @@
 """Values as pages spell them, compared with the values that a source holds."""
 
 import ast
+import html
 import json
 import re
+import unicodedata
 import warnings
 from contextlib import suppress
 from typing import Any
@@ -14,6 +16,10 @@ _NUMBER = re.compile(r"[+-]?\d[\d_,]*(?:\.\d+)?(?:e[+-]?\d+)?|0[xo][\da-f]+", re
 _WITH_UNITS = re.compile(r"(?:\d[\d.,_]* ?[A-Za-z%\xb5]{1,12})+")
 _MEMBER = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|[^,\s]+(?: +[^,\s]+)*""")
 _PLACEHOLDER = re.compile(r"[<${%~\u2026\ufffc]|\.\.\.|\w\(")
+_ESCAPE = re.compile(
+    r"\\u([\da-fA-F]{4})|\\U([\da-fA-F]{8})|\\x([\da-fA-F]{2})|(?:\\u\{|U\+)([\da-fA-F]{2,6})\}?"
+    r"|\\(?:[nrte]|033)"
+)
 _TRUTH = TRUTH | {"enabled": True, "disabled": False}
 _EMPTY = ("", "none", "null", "nil", "unset", "undefined", "empty", "[]", "{}")
 
@@ -78,8 +84,16 @@ def _members(written: str) -> list[str] | None:
 
 
 def _plain(value: Any) -> str:
-    """Without the spacing and the case, in which pages take liberties."""
-    return "".join(str(value).split()).lower().replace("\ufe0f", "").replace("_", "-")
+    """Without the escapes, spacing, unseen characters and case, in which pages take liberties."""
+    text = _ESCAPE.sub(_character, html.unescape(str(value)))
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins the halves of a pair
+    seen = (c for c in text if not c.isspace() and c != "\ufe0f" and unicodedata.category(c) != "Cf")
+    return "".join(seen).lower().replace("_", "-")
+
+
+def _character(escape: re.Match[str]) -> str:
+    digits = escape[escape.lastindex] if escape.lastindex else ""
+    return chr(min(int(digits, 16), 0x10FFFF)) if digits else " " if escape[0][1] in "nrt" else "\x1b"
 
 
 def _plain_set(values: list[Any]) -> set[str]:

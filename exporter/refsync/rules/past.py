@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from refsync.pages.page import Page
+from refsync.pages.page import Block, Page
 
 _WORDS = re.compile(
     r"""\b(?:formerly | previously | deprecat\w+ | obsolete | legacy | no\slonger | used\sto\sbe\b
@@ -28,6 +28,11 @@ _OF_PLANS = re.compile(
 _OLD_EXAMPLE = re.compile(
     r"(?:#|//)\s*(?:before|old|deprecated|legacy|wrong|bad|invalid|\u274c)(?!\w)", re.IGNORECASE
 )
+_ON_PURPOSE = re.compile(
+    r"\b(?:(?:won't|will not|doesn't|does not) work|will (?:error|fail)|(?:don't|do not|never) do this|typo"
+    r"|(?:is|are) (?:invalid|wrong|incorrect))\b|\u274c",
+    re.IGNORECASE,
+)
 _OLD_LEAD = re.compile(r"\W*(?:before|old|wrong|bad|invalid|incorrect|\u274c)\b.{0,20}$", re.IGNORECASE)
 
 
@@ -41,7 +46,12 @@ def lines_of_the_past(page: Page) -> set[int]:
         below = raw[line : min(line + 5, after.title.line - 1 if after else len(raw))]
         lines.update([line] if _WORDS.search(" ".join(below)) else [])
     for block in page.blocks:
-        if block.before in said or _OLD_LEAD.match(block.lead) or _OLD_EXAMPLE.search(block.text):
+        if (
+            block.before in said
+            or _OLD_LEAD.match(block.lead)
+            or _OLD_EXAMPLE.search(block.text)
+            or _is_wrong_on_purpose(block)
+        ):
             lines.update(range(block.line, block.last_line + 1))
     for items in page.lists:
         for item in items.items:
@@ -51,6 +61,11 @@ def lines_of_the_past(page: Page) -> set[int]:
             ):
                 lines.update(range(item.line, own[-1].last_line + 1))
     return lines
+
+
+def _is_wrong_on_purpose(block: Block) -> bool:
+    comments = re.findall(r"(?:#|//) .*", block.text)
+    return any(map(_ON_PURPOSE.search, [re.split(r"[.!?]\s", block.lead)[-1], *comments]))
 
 
 def is_under_a_past_title(page: Page, line: int) -> bool:

@@ -30,7 +30,13 @@ _OTHER_PROGRAM = re.compile(
 def unknown_flag(command: Command, flag: str, context: Context) -> Problem | None:
     words = {each.lstrip("-"): each for each in options(command) if len(each) > 2}
     is_slip = misspelt(flag.lstrip("-"), words) and not any(each.startswith(flag) for each in words.values())
-    if (command.passthrough and not (command.lenient and is_slip)) or _is_undeclared(command, flag, context):
+    if _is_undeclared(command, flag, context) or (command.passthrough and not command.lenient):
+        return None
+    # A program may also hand what one parser leaves to another.
+    is_lenient = command.lenient or (
+        not context.now.from_help and context.repository.holds("parse_known_args")
+    )
+    if is_lenient and (not is_slip or flag in context.now.flags):
         return None
     if _is_stand_in(flag) or (context.now.from_help and _is_in_code(flag, context)):
         return None
