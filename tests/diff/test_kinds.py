@@ -211,3 +211,10 @@ def test_json_and_no_changes():
     }
     assert json.loads(report([], "json")) == {"changes": []}
     assert report([], "text") == report([], "markdown") == "No changes.\n"
+
+
+def test_the_loss_of_numbers_that_users_typed_breaks_even_against_a_dataset_of_the_first_release():
+    old = assemble({"s": command(flag("-a", choices=["1", "2"], type="integer"))})
+    new = assemble({"s": command(flag("-a", choices=["low", "high"]))})
+    del old["refsync"]
+    assert any(each.breaking for each in compare(resolve(old), resolve(new)))

@@ -219,3 +219,8 @@ def test_order_is_no_change(changes, schema, seed):
 def test_a_field_that_is_first_described_may_also_stop_being_required(changes):
     found = changes(table("a"), table(a=TEXT), "events")
     assert [each.detail for each in found if each.breaking] == ["no longer required"]
+
+
+def test_what_depends_on_a_key_evaluates_no_item_of_a_list(changes):
+    old = {"dependentSchemas": {"a": {"items": {"type": "string"}}}}
+    assert any(each.breaking for each in changes(old, old | {"unevaluatedItems": False}))

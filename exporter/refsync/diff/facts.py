@@ -12,6 +12,7 @@ from refsync.diff.changes import (
     transition,
     widened,
 )
+from refsync.kinds.cli import Parameter
 from refsync.model.items import Item
 from refsync.model.names import Name
 from refsync.schema.shape import MISSING
@@ -25,7 +26,9 @@ def compare_facts(old: Item, new: Item) -> Iterator[Difference]:
     had, has = ({each.value for each in item.choices or ()} for item in (old, new))
     # Release 0.1 gave the numbers of an enum's members, where users type their names.
     now_named = (
-        len(had) == len(has) > 0
+        isinstance(old, Parameter)
+        and old.stated_type != "integer"  # then users did type the numbers
+        and len(had) == len(has) > 0
         and all(str(v).isdigit() == (v in had) for v in had | has)
         and had.isdisjoint(has)
     )

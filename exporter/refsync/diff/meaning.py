@@ -202,9 +202,11 @@ class Meaning:
         yield from ((condition, part) for part in shape.parts)
         inner = [(self.of(each), each) for _, nodes in shape.choices for each in nodes]
         inner += [(self.of(each), each) for each in shape.every("if")]
-        inner += [
-            (self.of(b.condition if b.holds else {"not": b.condition}), b.schema) for b in shape.branches
-        ]
+        for branch in shape.branches:
+            holds = self.of(branch.condition)
+            if not any(branch.condition is each for each in shape.every("if")):
+                holds = every([of_type("object"), holds])  # `dependentSchemas` says nothing of a list
+            inner.append((holds if branch.holds else negate(holds), branch.schema))
         for holds, each in inner:
             if id(each) not in above:
                 yield from self._applied(each, every([condition, holds]), above | {id(each)})
