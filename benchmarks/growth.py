@@ -42,8 +42,7 @@ def page(
 
 
 def schema(keys: Callable[[int], object]) -> Callable[[int], Files]:
-    pages = [{"output": "a.md", "source": "kiln"}]
-    return lambda count: project({}, keys(count), pages=pages, datasets={"web": "web.json"})
+    return lambda count: project({}, keys(count), datasets={"web": "web.json"}, **PAGE)
 
 
 def many(count: int) -> dict[str, object]:
@@ -55,6 +54,27 @@ def scanned(path: str, part: str, head: str = "", tail: str = "") -> Callable[[i
     return lambda count: project({path: head + each(part, count) + tail}, source=source)
 
 
+def helped(part: str, head: str = "Options:\n") -> Callable[[int], Files]:
+    source, head = (
+        {"kind": "cli", "command": ["sh", "-c", "cat help.txt"]},
+        f"Usage: kiln [options]\n\n{head}",
+    )
+    return lambda count: project({"help.txt": head + each(part, count)}, source=source, **PAGE)
+
+
+def listed(tools: Callable[[int], object]) -> Callable[[int], Files]:
+    source = {"kind": "mcp", "file": "tools.json"}
+    return lambda count: project({"tools.json": json.dumps(tools(count))}, source=source, **PAGE)
+
+
+def changed(count: int) -> Files:
+    """A schema, and its next version with every key changed."""
+    keys = {f"key{n}": {"type": "integer", "maximum": n} for n in range(count)}
+    return project({NEXT: project({}, keys)["schema.json"]}, many(count))
+
+
+NEXT = "next.json"
+PAGE = {"pages": [{"output": "a.md", "source": "kiln"}]}
 MIRROR = {"pages": [{"output": "site/a.md", "mirror": "docs/a.md"}]}
 FILLED = {"regions": ["docs"]}
 TABLE = "| Key | Default |\n| - | - |\n"
@@ -128,11 +148,22 @@ INPUTS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "Description on a line": (1000, schema(lambda n: {"a": {"description": "Some *text* `a`. " * n}})),
     "Variables in Python": (300, scanned("a.py", 'os.getenv("KILN_@", "1")\n', "import os\n")),
     "Variables in JavaScript on a line": (300, scanned("a.js", "f(process.env.KILN_@ ?? 1); ")),
+    "Options in help": (500, helped("  --key@ <n>  Text (default: @)\n")),
+    "Groups of options in help": (300, helped("Group @ options:\n  --key@ <n>  Text\n\n", "")),
+    "MCP tools": (
+        100,
+        listed(lambda n: [{"name": f"t{i}", "inputSchema": {"properties": many(2)}} for i in range(n)]),
+    ),
+    "Parameters of an MCP tool": (
+        300,
+        listed(lambda n: [{"name": "t", "inputSchema": {"properties": many(n)}}]),
+    ),
+    "Changed keys in a diff": (100, changed),
 }
 
 
 def cpu_seconds(files: Files) -> float:
-    """Of a build and a check, without the start-up that would hide the growth."""
+    """Of a build and a check, or of a diff, without the start-up that would hide the growth."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
@@ -140,6 +171,13 @@ def cpu_seconds(files: Files) -> float:
         start = sum(os.times()[:4])
         api.build(folder)
         api.check(folder)
+        if NEXT in files:
+            commit = ["-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-qm", "Before"]
+            for arguments in (["init", "-q"], ["add", "."], commit):
+                subprocess.run(["git", *arguments], cwd=folder, check=True)
+            Path(folder, NEXT).replace(Path(folder, "schema.json"))
+            start = sum(os.times()[:4])
+            api.diff("HEAD", folder)
         return sum(os.times()[:4]) - start
 
 
