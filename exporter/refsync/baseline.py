@@ -46,9 +46,9 @@ class Baseline:
     def excuse(self, checked: Checked, *, is_complete: bool = True) -> Checked:
         """Without the known findings. Only a check that ran every rule can tell that one is mended."""
         new, known, mended = self.sort(checked.findings)
-        notes = [f"{self.path} excuses {count(len(known), 'finding')}. `refsync audit` lists them."] * bool(
-            known
-        )
+        notes = []
+        if known:
+            notes.append(f"{self.path} excuses {count(len(known), 'finding')}. `refsync audit` lists them.")
         if mended and is_complete:
             notes.append(
                 f"{self.path} holds {count(mended, 'mended finding')}. Run `refsync baseline --prune`."

@@ -11,7 +11,7 @@ from refsync.plan.notices import has_notice
 from refsync.plan.outputs import Output
 
 _CONFLICT = re.compile(r"^<{7}[^\n]*\n(.*?)^(?:={7}|\|{7}).*?(?:^>{7}[^\n]*\n|\Z)", re.MULTILINE | re.DOTALL)
-# Not parsed as JSON, since a merge or a hand edit may have broken that. Release 0.1 did not sign its datasets.
+# Not parsed as JSON, since a merge or a hand edit may have broken that. Release 0.1 did not name itself.
 _DATASET = re.compile(
     r'\{\s*"format":\s*\d+,\s*(?:"refsync":\s*"\d[^"]*",'
     r'|(?:"rows":\s*\[\s*\]|"sources": \{\})\s*\}\s*\Z|"rows":\s*\[\s*\{\s*"source":\s*"[^"]*",\s*"kind":'
