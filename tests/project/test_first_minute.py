@@ -87,3 +87,56 @@ def test_fix_changes_what_is_certain_and_no_other_byte(mark, newline, kiln, writ
     report = api.check(kiln, fix=True)
     assert (report.written, places(report)) == (["README.md"], [("firing.saok", 5)])
     assert (kiln / "README.md").read_bytes() == page("firing.peak", 1220)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("README.md", "Write `firing.peak` for `firing.top`.\n"),
+        ("README.rst", "``firing.top``\n--------------\n"),
+        ("README.rst", "============== ====\nKey            Use\n============== ====\n"
+                       "``firing.top`` Heat\n============== ====\n"),
+        ("README.rst", "+----------------+\n| ``firing.top`` |\n+----------------+\n"),
+    ],
+)  # fmt: skip
+def test_a_fix_that_would_spoil_the_page_is_left_to_the_writer(path, text, write):
+    manifest = "version: 1\nsources:\n  c: {kind: config, file: s.json, notes: n.yaml}\n"
+    notes = "firing.peak: {formerly: firing.top}"
+    root = write({"reference.yaml": manifest, "s.json": SCHEMA, "n.yaml": notes, path: text})
+    api.build(root)
+    report = api.check(root, fix=True)
+    assert (report.written, [each.name for each in report.findings]) == ([], ["firing.top"])
+
+
+def test_a_page_that_is_not_utf8_does_not_stop_the_audit(kiln, write):
+    write({"HACKING.md": b"caf\xe9\n"})
+    audit = api.audit(kiln)
+    assert len(audit.findings) == 2 and any("HACKING.md" in each for each in audit.warnings)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/use/first.md"])
+def test_the_first_page_written_after_init_is_checked(page, write):
+    root = write({"kiln.schema.json": SCHEMA})
+    api.init(root, checks_only=True)
+    assert api.check(root).findings == []
+    write({page: STALE})
+    assert len(api.check(root).findings) == 2
+
+
+def test_a_shell_script_gives_its_name_to_the_prefix(write):
+    root = write({"tidy.sh": "#!/bin/sh\nls ${TIDY_DIR:-.}\n", "README.md": "Set `TIDY_DIRS`.\n"})
+    assert places(api.audit(root)) == [("TIDY_DIRS", 1)]
+
+
+def test_init_takes_the_syntax_from_the_readme_and_leaves_out_a_schema_of_data(kiln, write):
+    write({"README.md": "Edit `kiln.toml`.\n", "src/resources/reading.schema.json": SCHEMA})
+    text = api.init(kiln).read_text()
+    assert "syntax: toml" in text and "# reading: {kind: config" in text
+
+
+def test_a_go_program_in_a_subfolder_is_suggested_once_by_the_name_of_the_project(write):
+    main = "package main\nfunc main() {}\n"
+    root = write({"src/go.mod": "module a.org/kiln/src\n", "src/main.go": main, "README.md": "Hello.\n"})
+    write({"src/cmd/gen/main.go": "//go:build ignore\n" + main})
+    (warning,) = (each for each in api.audit(root).warnings if "go build" in each)
+    assert f"`go build -C src -o {root.name} .`" in warning

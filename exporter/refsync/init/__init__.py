@@ -39,11 +39,12 @@ def propose(root: Path, *, pages: bool = True, needs_a_source: bool = True) -> P
     commands = trials.commands()
     trials.run(servers.candidates(project, commands))
     names = [*project.names, *(each.name for each in declared), *(c.split()[0] for c in commands)]
-    trials.add_prefixes(names)
-    text = manifest_text(project, trials, docs.find(project), pages=pages)
+    trials.add_prefixes([*names, *variables.shell_programs(project)])
+    found = docs.find(project)
+    text = manifest_text(project, trials, found, pages=pages)
     readings = {each.spec.name: each.reading for each in trials.accepted}
     left_out = [suggestion(each, root) for each in trials.rejected]
     if needs_a_source and not readings:
         what = "nothing that was found could be read" if left_out else _NOTHING
         raise RefsyncError("\n".join([f"{what}, so no manifest was written.", *left_out]))
-    return Proposal(text, Run(load_manifest(root / NAME, text), readings), left_out)
+    return Proposal(text, Run(load_manifest(root / NAME, text), readings), left_out + found.unreadable)

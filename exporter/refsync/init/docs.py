@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from refsync.documents import read_text
+from refsync.errors import RefsyncError
 from refsync.init.project import Project
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation", "manual", "wiki")
@@ -41,6 +43,8 @@ class Docs(NamedTuple):
     historical: list[str]
     exclude: list[str]
     """Translations, which follow the original and would repeat its findings."""
+    unreadable: list[str]
+    """Why each is not included: to name a page that cannot be read is an error."""
 
 
 def find(project: Project) -> Docs:
@@ -49,6 +53,13 @@ def find(project: Project) -> Docs:
     sites = [site for site in _sites(project) if any(path.is_relative_to(site.folder) for path in pages)]
     folders = _outermost(site.folder for site in [*sites, *usual] if site.folder != ".")
     top = [p for p in pages if len(p.parts) == 1 and not _NOT_ABOUT_THE_PROGRAM.fullmatch(p.stem)]
+    unreadable = []
+    for path in list(top):
+        try:
+            read_text(project.root / path, str(path))
+        except RefsyncError as error:
+            top.remove(path)
+            unreadable.append(f"not checked: {error}")
     inside = [(path, folder) for path in pages for folder in folders if path.is_relative_to(folder)]
     inside += [(path, ".") for path in top]
     translated = _outermost(_matching(inside, _TRANSLATION))
@@ -59,6 +70,7 @@ def find(project: Project) -> Docs:
         include=[*(str(path) for path in top if str(path) not in historical + translated), *folders],
         historical=historical,
         exclude=[path for path in translated if "/" in path],
+        unreadable=unreadable,
     )
 
 

@@ -13,6 +13,7 @@ from refsync.readers.spec import SourceSpec
 
 # A program that uses none of these may ignore `--help`, and really run.
 _NODE_PARSERS = re.compile(r"commander|@commander-js/.+|yargs|@oclif/core")
+_GO_IGNORED = re.compile(r"^//(?:go:build| \+build) (?:ignore|tools|mage)", re.MULTILINE)
 _GO_PARSERS = re.compile(r'"github\.com/(?:spf13/(?:cobra|pflag)|urfave/cli)')
 
 
@@ -68,14 +69,17 @@ def _go(project: Project) -> Iterator[Program]:
             if f.suffix == ".go" and f.is_relative_to(path.parent) and not is_helper(f)
         ]
         tops = [f for f in code if path.parent in (f.parent, f.parent.parent.parent if _in_cmd(f) else None)]
-        mains = dict.fromkeys(
-            f.parent for f in tops if re.search(r"^func main\(", project.text(f), re.MULTILINE)
-        )
+        built = [f for f in tops if not _GO_IGNORED.search(project.text(f))]
+        mains = dict.fromkeys(f.parent for f in built if "\nfunc main(" in project.text(f))
         has_parser = bool(mains) and any(_GO_PARSERS.search(project.text(file)) for file in code)
         for folder in mains:
-            name = [folder.name, *package_names(project.root / folder)][-1]
+            names = [*package_names(project.root / folder), folder.name, project.root.name]
+            name = next((each for each in names if each not in ("", "src", "cmd", "cli")), names[-1])
+            inside = f" -C {path.parent}" * bool(path.parent.parts)
+            named = f" -o {name}" * (name != names[0])
+            build = f"go build{inside}{named} ./{folder.relative_to(path.parent)}".removesuffix("/.")
             commands = [[f"./{path.parent / place / name}"] for place in ("", "bin", "dist", "build")]
-            yield Program(name, path, commands, f"go build ./{folder}".removesuffix("/."), has_parser)
+            yield Program(name, path, commands, build, has_parser)
 
 
 def _in_cmd(file: PurePosixPath) -> bool:
@@ -88,9 +92,11 @@ def _rust(project: Project) -> Iterator[Program]:
     files = set(project.files)
     for path, crate in crates.items():
         package, listed = members(crate.get("package")), crate.get("bin")
-        names = [members(each).get("name") for each in listed] if isinstance(listed, list) else []
+        bins = list(map(members, listed)) if isinstance(listed, list) else []
+        names = [each.get("name") for each in bins]
         loose = [file.stem for file in project.files if file.parent == path.parent / "src/bin"]
-        if path.parent / "src/main.rs" in files and "src/main.rs" not in str(listed):
+        paths = [each.get("path", "src/main.rs") for each in bins if each.get("name") not in loose]
+        if path.parent / "src/main.rs" in files and "src/main.rs" not in paths:
             loose.append(str(package.get("name")))
         names += loose
         # In a workspace, a crate that is not published is a tool of its developers.

@@ -14,23 +14,9 @@ _NOT_OWN = re.compile(
     r"\.(?!github$|vitepress$|vuepress$).+|__\w+__|.+\.egg-info|build|dist|_?vendor(ed)?|third[_-]party"
     r"|(.+[_-])?(tests?|e2e)|test[_-]?(data|suite|cases)|fixtures?|examples?|samples?|bench(es|marks?)?|docs_src"
 )
-_HELPERS = frozenset(
-    {
-        "scripts",
-        "script",
-        "tools",
-        "tooling",
-        "hack",
-        "ci",
-        "dev",
-        "xtask",
-        "xtasks",
-        "release",
-        "contrib",
-        "packaging",
-        "docker",
-    }
-    | {"docs", "doc", "documentation", "website", "site", "www", ".github"}
+_HELPERS = re.compile(
+    r"scripts?|tools|tooling|hack|ci|dev|xtasks?|release|contrib|packaging|docker|helpers|demos?|extras|issues"
+    r"|patches|docs?|documentation|website|site|www|\.github"
 )
 _HELPER_FILE = re.compile(r"(setup|noxfile|tasks|fabfile)\.py|build\.rs|magefile\.go|.*\.config\.\w+|\..*")
 _VENVS = (".venv", "venv", "env")
@@ -79,12 +65,12 @@ class Project(NamedTuple):
 
     def packages(self, *names: str) -> list[PurePosixPath]:
         """The packaging files of the program itself, as against those of its site or its tooling."""
-        return [path for path in self.named(*names) if _HELPERS.isdisjoint(path.parts[:1])]
+        return [path for path in self.named(*names) if not _HELPERS.fullmatch(path.parts[0])]
 
 
 def is_helper(path: PurePosixPath) -> bool:
     """Whether this code builds, tests or documents the program, and is no part of it."""
-    return path.parts[0] in _HELPERS or bool(_HELPER_FILE.fullmatch(path.name) and len(path.parts) == 1)
+    return bool((_HELPERS if len(path.parts) > 1 else _HELPER_FILE).fullmatch(path.parts[0]))
 
 
 def members(value: Any) -> dict[str, Any]:

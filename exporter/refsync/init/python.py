@@ -109,7 +109,6 @@ def _events(known: list[Module]) -> Iterator[Candidate]:
 
 
 def _command_lines(project: Project, known: list[Module]) -> Iterator[Candidate]:
-    parsing = [module for module in known if _PARSER.search(module.text)]
     found = list(scripts(project, known))
     for name, target, module in found:
         # Only the root's own packaging tells the reader a script's name.
@@ -117,10 +116,18 @@ def _command_lines(project: Project, known: list[Module]) -> Iterator[Candidate]
         wanted = "cli" if len(found) == 1 else source_name(name)
         spec = SourceSpec(wanted, "cli", python=target, env=module.probe_env, program=program)
         # Without a parser to stop at, reading a script would run all of it.
-        imported = set(re.findall(r"\w+", " ".join(_IMPORTS.findall(module.text))))
-        parses = any(
-            each.path == module.path or (each.top == module.top and each.name.rpartition(".")[2] in imported)
-            for each in parsing
-        )
+        parses = _reaches_a_parser(module, [each for each in known if each.top == module.top])
         obstacle = "" if parses else "it does not seem to use click, Typer or argparse, so it was not started"
         yield Candidate(f"The console script {name}", [spec], obstacle)
+
+
+def _reaches_a_parser(start: Module, package: list[Module]) -> bool:
+    """Through its imports of the package's own modules."""
+    reached, others = [start], [each for each in package if each.path != start.path]
+    for module in reached:  # grows as it goes
+        if _PARSER.search(module.text):
+            return True
+        imported = set(re.findall(r"\w+", " ".join(_IMPORTS.findall(module.text))))
+        reached += [each for each in others if each.name.rpartition(".")[2] in imported]
+        others = [each for each in others if each.name.rpartition(".")[2] not in imported]
+    return False

@@ -12,6 +12,7 @@ _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
 _VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?(?:[^"'#\s]*/)?([^"'#/\s]+)""")
+_DATA = frozenset({"resources", "data", "assets"})
 MOST_SCHEMAS = 20
 
 
@@ -29,11 +30,31 @@ def candidates(project: Project) -> list[Candidate]:
     return [
         Candidate(
             f"The schema {path}",
-            [SourceSpec(_name(path), "config", file=str(path))],
-            obstacle=f"only the first {MOST_SCHEMAS} schemas are taken" if index >= MOST_SCHEMAS else "",
+            [SourceSpec(_name(path), "config", file=str(path), syntax=_syntax(project, path))],
+            f"only the first {MOST_SCHEMAS} schemas are taken"
+            if index >= MOST_SCHEMAS
+            else _doubt(project, path),
         )
         for index, path in enumerate(roots)
     ]
+
+
+def _doubt(project: Project, path: PurePosixPath) -> str:
+    words = f"{_name(path)} {project.mapping(path).get('title', '')}".lower()
+    is_config = any(word.lower() in words for word in ("config", "settings", "options", *project.names))
+    return "" if is_config or _DATA.isdisjoint(path.parts) else "it seems to describe data, not a config file"
+
+
+def _syntax(project: Project, path: PurePosixPath) -> str | None:
+    """Of the config file, if the project's files and its README show one syntax only."""
+    names = "|".join(map(re.escape, [_name(path), *project.names]))
+    shown = [file.name for file in project.files if len(file.parts) == 1]
+    shown += map(project.text, project.named("README.md", "README.rst")[:1])
+    endings = re.findall(
+        rf"(?<![\w-])(?:{names})\.(toml|ya?ml|json)\b", " ".join(shown).replace(path.name, "")
+    )
+    found = {ending.replace("yml", "yaml") for ending in endings}
+    return found.pop() if len(found) == 1 else None
 
 
 def _name(path: PurePosixPath) -> str:
@@ -50,5 +71,6 @@ def _current(paths: list[PurePosixPath], texts: dict[PurePosixPath, str]) -> lis
     names = set(map(str, paths))
     past = {name for name in names if _VERSION.sub("", name) in names - {name}}
     past |= {_NEXT.sub("", name) for name in names if _NEXT.search(name)}
-    firsts = {(_name(path), texts[path]): path for path in reversed(paths)}
-    return [path for path in paths if str(path) not in past and firsts[_name(path), texts[path]] == path]
+    current = [path for path in paths if str(path) not in past]
+    firsts = {(_name(path), texts[path]): path for path in reversed(current)}
+    return [path for path in current if firsts[_name(path), texts[path]] == path]

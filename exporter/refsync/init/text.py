@@ -30,7 +30,7 @@ _FOOTER = """
 # regions: [README.md]
 """
 _NEEDS_MYST = "# Sphinx reads these once `myst_parser` is among its extensions. Then add `dialect: myst`."
-_KEYS = ("kind", "file", "python", "command", "scan", "prefix", "program", "env")
+_KEYS = ("kind", "file", "syntax", "python", "command", "scan", "prefix", "program", "env")
 
 
 def manifest_text(project: Project, trials: Trials, docs: Docs, *, pages: bool) -> str:
@@ -49,7 +49,10 @@ def manifest_text(project: Project, trials: Trials, docs: Docs, *, pages: bool) 
         lines += ["", f"dialect: {site.dialect}"]
     if pages:
         lines += ["", *([] if site.takes_markdown else [_NEEDS_MYST]), "pages:", *_pages(root, trials, site)]
-    lines += ["", "# The hand-written docs to check.", "prose:", *_prose(root, docs)]
+    lines += ["", "# The hand-written docs to check.", "prose:"]
+    if docs.include or not trials.accepted:  # else the default, which will take in the first page written
+        lines.append(f"  include: {_value(docs.include)}")
+    lines += _prose(root, docs)
     return _HEADER + "\n".join(lines) + "\n" + (_FOOTER if pages else "")
 
 
@@ -77,7 +80,6 @@ def _pages(root: Path, trials: Trials, site: Site) -> Iterator[str]:
 
 
 def _prose(root: Path, docs: Docs) -> Iterator[str]:
-    yield f"  include: {_value(docs.include)}"
     for key, paths, why in (
         ("historical", docs.historical, "These describe the past, so old names are right in them."),
         ("exclude", docs.exclude, "Translations."),
@@ -113,9 +115,10 @@ def _comment(text: str) -> list[str]:
 
 
 def _without_host(reason: str, root: Path) -> str:
-    """The manifest is committed, so an error in it keeps no path of this machine, and only its last words."""
+    """The manifest is committed, so an error in it keeps no path of this machine, and only its cause."""
     first, *rest = reason.replace(f"{root}{os.sep}", "").splitlines()
-    return re.sub(r"(?<![\w.:/])/(?:[^\s/]+/)+", "…/", " ".join([first, *rest[-1:]]))
+    cause = [line for line in rest if re.search(r"\w*Error\b", line)] or rest
+    return re.sub(r"(?<![\w.:/])/(?:[^\s/]+/)+", "…/", " ".join([first, *cause[-1:]]))
 
 
 def _value(value: Any) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from refsync.files import package_names
 from refsync.init.project import Project, is_helper
 from refsync.kinds.env import is_standard
 from refsync.readers.scan.files import source_files
@@ -30,6 +31,15 @@ def places(project: Project) -> list[str]:
         return ["*.go", *sorted(folders)]
     is_flat = len(loose) * 2 > len(files)
     return sorted(folders | {str(path) for path in loose if is_flat or path.stem in ("index", "main", "app")})
+
+
+def shell_programs(project: Project) -> list[str]:
+    """A program in shell has no packaging to name it."""
+    near = [
+        path for path in project.files if str(path.parent) in (".", "bin") and path.suffix in ("", *_SHELL)
+    ]
+    scripts = [path.stem for path in near if project.text(path).startswith("#!")]
+    return scripts if len(scripts) == 1 and not package_names(project.root) else []
 
 
 def prefix(variables: Iterable[str], names: Iterable[str]) -> str | None:
