@@ -389,3 +389,17 @@ def test_a_folder_with_a_bad_file_or_none(project):
         project.write({"snaps/README.md": ""}).read("mcp", file="snaps")
     with pytest.raises(RefsyncError, match=r"snaps/b\.snap:1:1: not valid JSON"):
         project.write({"snaps/a.json": json.dumps(TOOL), "snaps/b.snap": "?"}).read("mcp", file="snaps")
+
+
+def test_a_refused_page_is_an_error_even_if_its_cursor_is_zero(project):
+    server = """
+        import json, sys
+        for request in map(json.loads, sys.stdin):
+            answer = {"result": {"capabilities": {"tools": {}}, "tools": [{"name": "a"}], "nextCursor": 0}}
+            if "cursor" in request.get("params", {}):
+                answer = {"error": {"code": -32602, "message": "Bad cursor"}}
+            if "id" in request:
+                print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
+    """
+    with pytest.raises(RefsyncError, match="refused `tools/list`: Bad cursor"):
+        project.write({"server.py": server}).read("mcp", command=["python", "server.py"])
