@@ -38,6 +38,7 @@ def recipe(repo_root):
 
 def built(folder, sources):
     (folder / "reference.yaml").write_text(f"version: 1\n{sources}")
+    (folder / "README.md").write_text("A project.\n")
     assert api.build(folder).warnings == []
     (source,) = json.loads((folder / "reference/reference.json").read_bytes())["sources"].values()
     return source["entries"]
