@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from refsync import api
 from refsync.errors import RefsyncError
 from refsync.plan.notices import has_notice, with_notice
-from refsync.render.dialects import DIALECTS
+from refsync.render.dialects import DIALECTS, dialect_for
 
 MANIFEST = "version: 1\nsources: {config: {kind: config, file: schema.json}}\n"
 SCHEMA = '{"title": "Kiln", "properties": {"peak": {"description": "{x}", "properties": {"top": {}}}}}'
@@ -42,14 +42,17 @@ def build(write):
     ],
 )
 def test_markdown_is_respelt(dialect, original, expected):
-    assert DIALECTS[dialect].translated(original) == expected
+    assert dialect_for("", dialect).translated(original) == expected
 
 
 PIECES = [*"{}<>$:\\`*é\n ", "\n\n", "\n    ", "\n- ", "\n> ", "<p>", "</p>", "<b>", "<!--", "-->", "[a](#b)"]
 
 
 @settings(max_examples=150)
-@given(st.sampled_from(list(DIALECTS.values())), st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+@given(
+    st.sampled_from([dialect_for("", name) for name in DIALECTS]),
+    st.lists(st.sampled_from(PIECES), max_size=12).map("".join),
+)
 def test_any_text_is_taken_and_what_follows_it_survives(dialect, text):
     for trusted in (False, True):
         assert dialect.finish(dialect.prose(text, trusted) + "\n\nEnd").endswith("End")
@@ -72,7 +75,7 @@ def test_any_text_is_taken_and_what_follows_it_survives(dialect, text):
     ],
 )
 def test_a_trusted_description_keeps_its_markup(dialect, description, expected):
-    assert DIALECTS[dialect].prose(description, trusted=True) == (expected or description)
+    assert dialect_for("", dialect).prose(description, trusted=True) == (expected or description)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +102,7 @@ def test_a_trusted_description_keeps_its_markup(dialect, description, expected):
     ],
 )
 def test_any_description_keeps_its_examples(description, expected):
-    assert DIALECTS["markdown"].prose(description) == expected
+    assert dialect_for("", "markdown").prose(description) == expected
 
 
 def test_a_title_in_front_matter_is_not_repeated_in_mdx(build):

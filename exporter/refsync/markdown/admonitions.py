@@ -27,11 +27,10 @@ _OPENING = re.compile(
     rf"(?:\.\. (?=(?:{_KIND})::)|!!! ?|\?\?\?\+? ?|=== (?=\")|:{{3,}} ?\{{?|`{{3,}}\{{(?=(?:{_KIND})\}}))"
     r"(?P<kind>[\w-]+|(?=\"))(?:::|\})?(?P<title>.*)"
 )
-_BOX = re.compile(
-    rf"^(?=[.!?=])(?=(?P<opening>{_OPENING.pattern})).*(?P<indented>{INDENTED}*)"
+_BOX = (
+    rf"(?m)^(?=[.!?=])(?=(?P<opening>{_OPENING.pattern})).*(?P<indented>{INDENTED}*)"
     rf"|^(?=(?P<rule>:{{3,}}+|`{{3,}}+(?=\{{(?:{_KIND})\}}))(?= ?[\w{{]))(?P<top>.*)"
-    rf"(?P<between>(?s:.*?))(?:\n(?P=rule)[ \t]*$|\Z)|{FENCED}",
-    re.MULTILINE,
+    rf"(?P<between>(?s:.*?))(?:\n(?P=rule)[ \t]*$|\Z)|{FENCED}"
 )
 
 
@@ -51,7 +50,7 @@ class Admonition(NamedTuple):
 def split(text: str, trusted: bool) -> Iterator[str | Admonition]:
     """The admonitions, and the text around them. Unless it is trusted, only reStructuredText's count."""
     text, position = cleaned(text), 0
-    for match in _BOX.finditer(text):
+    for match in re.finditer(_BOX, text) if trusted or ".. " in text else ():
         found = _opened(match["opening"] or match["top"] or "", match["indented"] or match["between"] or "")
         if found and (trusted or found.opening.startswith("..")):
             yield from (text[position : match.start()], found)

@@ -15,11 +15,10 @@ from refsync.markdown import inline
 from refsync.markdown.blocks import bullets, fence, indent, preformatted, table
 from refsync.markdown.docstrings import as_markdown, cleaned
 from refsync.markdown.events import named
-from refsync.markdown.tags import VOID
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES
 _MARKUP = re.compile(r"[\n\\*\[<&`]|_(?<![^\W_]_)")
-_SPACES = re.compile(r"\s\s+|[^\S ]")
+_SPACES = re.compile(r"\s(?:\s+|(?<! ))")
 _SENTENCE_END = re.compile(r"[.!?](?= [^a-z])(?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)")
 # The lines under "Args:" or "Examples:" in a docstring, which Markdown would run together.
 _DOCSTRING_ROW = re.compile(rb"[ \t]+(?:\$ |>>> |[\w-]+(?: \([^)\n]*\))?: )")
@@ -122,7 +121,7 @@ def _append(parent: _Element, element: _Element) -> None:
 def _is_placeholder(html: str, source: str) -> bool:
     """A bare tag that nothing closes, such as `<path>`."""
     tag = _TAG_NAME.match(html)
-    return bool(tag and tag[1].lower() not in VOID and f"</{tag[1]}>" not in source)
+    return bool(tag and tag[1].lower() not in inline.VOID and f"</{tag[1]}>" not in source)
 
 
 def _mistaken_marks(element: _Element, raw: bytes, start: int, end: int) -> str:
@@ -184,7 +183,7 @@ def _block(element: _Element, nested: bool, trusted: bool) -> list[str]:
 
 
 def _line(elements: list[_Element], trusted: bool) -> str:
-    return inline.guard_start(_inline(elements, trusted, links=True).strip())
+    return inline.guard_start(_inline(elements, trusted, links=True).strip()) if elements else ""
 
 
 def _inline(elements: list[_Element], trusted: bool, links: bool) -> str:

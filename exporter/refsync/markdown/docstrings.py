@@ -15,8 +15,8 @@ INDENTED = r"(?:(?:\n[ \t]*+(?=\n))*+\n[ \t]++.+)"
 _COLOUR = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\(B)")
 _BULLET = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]"
 _COLUMNS = r"[ \t]*+\S+(?: \S+){0,3}(?<![.:!?])(?:  +|\t+)\S.*"
-_PREFORMATTED = re.compile(
-    rf"{FENCED}"
+_PREFORMATTED = (
+    rf"(?m){FENCED}"
     rf"|^\.\. (?:code-block|code|sourcecode)::[ \t]*(?P<language>.*)"
     rf"(?:\n[ \t]+:[\w-]+:.*)*(?P<code>{INDENTED}+)"
     rf"|^(?!{_BULLET})(?P<lead>[^\s>|<].*:|::?)[ \t]*(?P<example>{INDENTED}+)"
@@ -24,20 +24,18 @@ _PREFORMATTED = re.compile(
     r"| {0,3}={2,}(?: +={2,})+(?:\n.*\S.*)+)"
     r"|^(?P<session>(?P<margin> {0,3})(?:\$ [a-z./]|>>> ).*(?:\n(?P=margin)(?!```|~~~).*\S.*)*)"
     rf"|^(?P<columns>(?!{_BULLET}|[ \t]*[|>]|    |\t){_COLUMNS}"
-    rf"(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)",
-    re.MULTILINE,
+    rf"(?:\n(?![ \t]*\|){_COLUMNS}(?:\n {{6,}}\S.*)*)+)"
 )
 # What is indented under these is prose.
 _SECTION = re.compile(
     r"(?:(?:Keyword )?Arg(?:ument)?|Attribute|Note|Param(?:eter)?|Raise|Return|See Also|Warning|Yield)s?:",
     re.IGNORECASE,
 )
-_RESTRUCTURED = re.compile(
-    rf"{FENCED}|^(?:    |\t).*"
+_RESTRUCTURED = (
+    rf"(?m){FENCED}|^(?:    |\t).*"
     r"|(?<![\w`]):(?:[a-z]+:){1,2}`[~!]?(?P<label>[^`<]+)(?P<target><[^`<>]+>)?`"
     r"|`(?P<words>[^`<]+)<(?P<address>https?://[^`<>\s]+)>`__?"
-    r"|(?P<ticks>`++)[^`]++(?P=ticks)",
-    re.MULTILINE,
+    r"|(?P<ticks>`++)[^`]++(?P=ticks)"
 )
 
 
@@ -49,8 +47,8 @@ def cleaned(text: str) -> str:
 def as_markdown(text: str) -> str:
     """Examples, drawn tables and aligned columns become code blocks, and Sphinx's roles their words."""
     if "\n" in text:
-        text = _PREFORMATTED.sub(_as_code, text)
-    return _RESTRUCTURED.sub(_as_words, text) if ":`" in text or "`_" in text else text
+        text = re.sub(_PREFORMATTED, _as_code, text)
+    return re.sub(_RESTRUCTURED, _as_words, text) if ":`" in text or "`_" in text else text
 
 
 def _as_code(match: re.Match[str]) -> str:

@@ -6,6 +6,9 @@ import re
 from typing import Any
 from urllib.parse import quote
 
+VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr"})
+"""The HTML elements that have no end tag."""
+
 # Python-Markdown knows fewer backslash escapes than CommonMark, so the rest are entities.
 _ESCAPES = {"<": "&lt;", "&": "&amp;", "`": "&#96;", "~": "&#126;", ":": "&#58;", ".": "&#46;"}
 # Each alternative starts with the character that it is about, which lets the search skip ahead.
@@ -14,7 +17,7 @@ URL = re.compile(r"(https?://[A-Za-z0-9][\w.~:/?#@!$&+,;=%-]*[\w/=])", re.ASCII)
 _BLOCK_START = re.compile(r"^(\d*)([^\w\s])")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 # Python-Markdown strips a span's edges, and runs an HTML parser over the line before it sees any code.
-_NOT_FOR_BACKTICKS = re.compile(r"[`\x00-\x1f]|^\s|\s$|^#!|^:::|^$|<[!?/]|&#")
+_FITS_BACKTICKS = re.compile(r"(?!\s|#!|:::)(?:[^`\x00-\x1f<&]+|<(?![!?/])|&(?!#))++(?<!\s)")
 _CODE_SPAN = re.compile(r"\\.|(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|\|")
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
@@ -49,7 +52,7 @@ def guard_start(line: str) -> str:
 def code(value: Any) -> str:
     """Exactly these characters, as code."""
     words = str(value)
-    return f"<code>{entities(words)}</code>" if _NOT_FOR_BACKTICKS.search(words) else f"`{words}`"
+    return f"`{words}`" if _FITS_BACKTICKS.fullmatch(words) else f"<code>{entities(words)}</code>"
 
 
 def entities(words: str) -> str:

@@ -10,7 +10,6 @@ from html.parser import HTMLParser
 from refsync.markdown import inline
 from refsync.markdown.parts import Edit, Part
 
-VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr"})
 _CELLS = ("td", "th")
 # The elements whose end tag may be left out, each with those that its start ends.
 _ENDS: dict[str, tuple[str, ...]] = {
@@ -52,7 +51,7 @@ class _Tokens(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         typed = self.get_starttag_text() or ""
         name = typed[1 : len(tag) + 1]
-        kind = "empty" if tag in VOID or typed.endswith("/>") else "start"
+        kind = "empty" if tag in inline.VOID or typed.endswith("/>") else "start"
         if tag in _SHOWN_AS_TEXT or not _NAME.fullmatch(name):
             kind = "text"
         self.found.append(_Token(kind, self._part, typed, tag if name.isupper() else name, attrs))

@@ -1,14 +1,15 @@
 """The table of dialects: one for each kind of site builder."""
 
+from functools import cache
+from importlib import import_module
+
 from refsync.errors import RefsyncError
 from refsync.render.dialects.markdown import Dialect
-from refsync.render.dialects.mdx import Mdx, Starlight
-from refsync.render.dialects.myst import Myst
-from refsync.render.dialects.vitepress import VitePress
 
-DIALECTS = {"markdown": Dialect(), "mdx": Mdx(), "vitepress": VitePress(), "myst": Myst()}
+DIALECTS = {"markdown": "Dialect", "mdx": "Mdx", "vitepress": "VitePress", "myst": "Myst"}
+"""Each names a module here and its class. It is imported only for a page that needs it."""
 
-_STARLIGHT = Starlight()
+STARLIGHT_FOLDER = "/src/content/docs/"
 
 
 def dialect_for(output: str, name: str | None = None) -> Dialect:
@@ -16,4 +17,11 @@ def dialect_for(output: str, name: str | None = None) -> Dialect:
     name = name or ("mdx" if output.lower().endswith(".mdx") else "markdown")
     if name not in DIALECTS:
         raise RefsyncError(f"there is no dialect `{name}`. Choose from: {', '.join(DIALECTS)}.")
-    return _STARLIGHT if name == "mdx" and Starlight.FOLDER in f"/{output}" else DIALECTS[name]
+    is_starlight = name == "mdx" and STARLIGHT_FOLDER in f"/{output}"
+    return _load(name, "Starlight" if is_starlight else DIALECTS[name])
+
+
+@cache
+def _load(module: str, class_name: str) -> Dialect:
+    dialect: Dialect = getattr(import_module(f".{module}", __name__), class_name)()
+    return dialect

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from refsync.markdown import parts, tags
 from refsync.markdown.admonitions import KINDS, Admonition
 from refsync.markdown.parts import Edit, FileLink, Part, unindented
+from refsync.render.dialects import STARLIGHT_FOLDER
 from refsync.render.dialects.strict import ANCHOR, Checked
 
 _EMOJI = re.compile(r":[\w+-]+:")
@@ -79,7 +80,6 @@ class Mdx(Checked):
 class Starlight(Mdx):
     """It would show a heading's comment in the table of contents, and leaves links to files as they are."""
 
-    FOLDER = "/src/content/docs/"
     joins_hyphens = True
 
     def heading_id(self, anchor: str) -> str:
@@ -90,7 +90,7 @@ class Starlight(Mdx):
         return f":::{ {'info': 'note', 'warning': 'caution'}.get(kind, kind) }[{self.text(box.label)}]"
 
     def relinked(self, link: FileLink, path: str, headings: Headings) -> Iterator[Edit]:
-        if self.FOLDER in f"/{link.target}" and link.target.endswith((".md", ".mdx")):
+        if STARLIGHT_FOLDER in f"/{link.target}" and link.target.endswith((".md", ".mdx")):
             address = quote(posixpath.relpath(_served(link.target), _served(path)))
             yield link.leading_to(f"{address}/", link.anchor)
 
