@@ -80,10 +80,11 @@ def test_a_keyword_is_put_in_words(schema, expected, render, show_on_github):
 
 
 def test_what_is_left_out_is_named(render):
-    snippets = [{"body": "x" * 200}]
-    schema = keys(a={"$comment": "c", "defaultSnippets": snippets}) | {"$defs": {"Spare": TEXT}}
+    for_editors = {"$comment": "c", "defaultSnippets": [{"body": "x" * 200}]}
+    schema = keys(a={"unit": "seconds"} | for_editors) | {"$defs": {"Spare": TEXT}}
     warnings = " ".join(render(schema).warnings)
-    assert all(name in warnings for name in ("$comment", "defaultSnippets", "Spare"))
+    assert all(name in warnings for name in ("unit", "Spare"))
+    assert not any(name in warnings for name in for_editors)
 
 
 def test_alternatives_share_their_dotted_keys(render, show_on_github):
