@@ -34,3 +34,23 @@ def test_its_pages_and_regions_are_rebuilt_in_place(stored, refsync):
 def test_its_dataset_shows_no_change_in_the_same_program(stored, refsync, commit):
     commit(stored)
     assert json.loads(refsync("diff", "--format", "json").stdout) == {"changes": []}
+
+
+@pytest.mark.parametrize("stored", RELEASES[:1], indirect=True, ids=lambda path: path.name)
+def test_check_says_when_only_the_version_explains_the_drift(stored, refsync):
+    assert "only the refsync version: 0.1 wrote" in refsync("check").stdout
+    schema = stored / "kiln.json"
+    schema.write_text(schema.read_text().replace("peak", "summit"))
+    result = refsync("check")
+    assert "drift" in result.stdout and "refsync version" not in result.stdout
+
+
+@pytest.mark.parametrize("stored", RELEASES[1:], indirect=True, ids=lambda path: path.name)
+def test_its_baseline_and_accepted_breaks_still_apply(stored, refsync, commit):
+    assert "excuses 1 finding" in refsync("check", "--prose-only").stderr
+    commit(stored)
+    (stored / "tools.json").write_text(
+        '{"tools": [{"name": "cool_kiln", "inputSchema": {"type": "object"}}]}'
+    )
+    result = refsync("diff")
+    assert result.returncode == 0 and "It fires by itself now." in result.stdout

@@ -18,7 +18,7 @@ def as_text(findings: Sequence[Finding], root: Path) -> str:
     for group in groups.values():
         first, *others = dict.fromkeys(f"{os.path.relpath(root / each.path)}:{each.line}" for each in group)
         message, _, diff = group[0].message.partition("\n")
-        can_fix = "`refsync check --fix` can mend this." * any(each.fix for each in group)
+        can_fix = "Try `refsync check --fix`." * any(each.fix for each in group)
         details = [diff, group[0].remedy, can_fix, *(f"Also at {place}" for place in others)]
         indented = textwrap.indent("\n".join(filter(None, details)), "    ")
         blocks.append(f"{first}: {group[0].rule}: {message}\n{indented}\n")

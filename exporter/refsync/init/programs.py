@@ -94,7 +94,8 @@ def _rust(project: Project) -> Iterator[Program]:
         package, listed = members(crate.get("package")), crate.get("bin")
         bins = list(map(members, listed)) if isinstance(listed, list) else []
         names = [each.get("name") for each in bins]
-        loose = [file.stem for file in project.files if file.parent == path.parent / "src/bin"]
+        stated = {path.parent / str(each.get("path")) for each in bins}
+        loose = [f.stem for f in project.files if f.parent == path.parent / "src/bin" and f not in stated]
         paths = [each.get("path", "src/main.rs") for each in bins if each.get("name") not in loose]
         if path.parent / "src/main.rs" in files and "src/main.rs" not in paths:
             loose.append(str(package.get("name")))

@@ -7,7 +7,7 @@ from refsync.init.candidate import Candidate, source_name
 from refsync.init.project import Project
 from refsync.readers.spec import SourceSpec
 
-_SCHEMA = re.compile(r"[._-]?(?:json)?schemas?(?![a-z])", re.IGNORECASE)
+_SCHEMA = re.compile(r"[._-]?(?:json[_-]?)?schemas?(?![a-z])", re.IGNORECASE)
 _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
 _VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")

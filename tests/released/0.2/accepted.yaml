@@ -1,0 +1,1 @@
+- {source: tools, name: fire_kiln, change: removed, reason: It fires by itself now.}
