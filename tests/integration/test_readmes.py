@@ -58,7 +58,13 @@ def test_a_python_packages_readme(python_with, findings, releases, package, sour
 @pytest.mark.parametrize(
     ("server", "argument", "wrong", "covers", "expected"),
     [
-        ("filesystem", ".", "read_txt_file", True, [("coverage", "read_file")]),
+        (
+            "filesystem",
+            ".",
+            "read_txt_file",
+            True,
+            [("coverage", "read_file"), *[("missing-entry", "read_file")] * 2],
+        ),
         ("everything", "stdio", "get-tiny-imgae", False, []),
     ],
 )
