@@ -210,8 +210,8 @@ def schemas() -> None:
 
 
 if __name__ == "__main__":
-    steep = inputs("".join(sys.argv[1:]))
     if not sys.argv[1:]:
+        schemas()  # first, since a child's peak memory starts from this process's
         print()
-        schemas()
+    steep = inputs("".join(sys.argv[1:]))
     sys.exit(f"Cost grows faster than the input for: {', '.join(steep)}" if steep else 0)
