@@ -94,3 +94,13 @@ def test_what_is_below_an_internal_item_is_internal():
     source = cli(**{"app db": {"status": "internal"}})
     assert source.find("app d drop TABLE").status == "internal"
     assert source.find("app --host").status is None
+
+
+def test_a_page_takes_every_name_that_notes_take(write, monkeypatch):
+    parser = 'import argparse\nparser = argparse.ArgumentParser("app")\n'
+    parser += 'parser.add_argument("--host"), parser.add_argument("--port")'
+    monkeypatch.chdir(write({"s.json": json.dumps(SCHEMA), "app.py": parser}))
+    settings = api.render("config", "s.json", only=["hosts.port"]).text
+    assert "`hosts[].port`" in settings and "pools" not in settings
+    options = api.render("cli", "app.py:parser", only=["app --host"]).text
+    assert "--host" in options and "--port" not in options

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from refsync import api
 from refsync.kinds import KINDS, resolve
-from refsync.kinds.common import entry_facts, source_facts
+from refsync.kinds.facts import entry_facts, source_facts
 from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.render.options import Options

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Required, TypedDict
 
-from refsync.kinds.common import entry_facts, in_order, source_facts
+from refsync.kinds.facts import entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredGroup, StoredSource
 from refsync.model.items import Item, record
 from refsync.model.names import Name

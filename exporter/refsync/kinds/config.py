@@ -1,6 +1,6 @@
 """Settings: one schema, whose keys are the items."""
 
-from refsync.kinds.common import contents, source_facts
+from refsync.kinds.facts import contents, source_facts
 from refsync.model.dataset import StoredSource
 from refsync.model.items import record, schema_facts
 from refsync.model.sources import Source

@@ -2,7 +2,7 @@
 
 from typing import Any, Required
 
-from refsync.kinds.common import entry_facts, source_facts
+from refsync.kinds.facts import entry_facts, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
 from refsync.model.items import Item, record
 from refsync.model.sources import Source

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple, Required, TypedDict
 
-from refsync.kinds.common import entry_facts, in_order, source_facts
+from refsync.kinds.facts import entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
 from refsync.model.items import Item, record
 from refsync.model.sources import Source

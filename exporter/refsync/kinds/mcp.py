@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Required
 
-from refsync.kinds.common import contents, entry_facts, in_order, source_facts
+from refsync.kinds.facts import contents, entry_facts, in_order, source_facts
 from refsync.model.dataset import StoredEntry, StoredSource
 from refsync.model.items import Item, record, schema_facts
 from refsync.model.names import Name

@@ -8,7 +8,7 @@ from refsync.model.contents import Contents
 from refsync.model.items import Item
 from refsync.model.sources import Source
 from refsync.pages.page import Block
-from refsync.rules.common import is_common
+from refsync.rules.common_names import is_common
 from refsync.rules.examples.comparison import Comparison
 from refsync.rules.examples.key_lines import Path
 from refsync.rules.known import Known

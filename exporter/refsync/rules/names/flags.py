@@ -8,7 +8,7 @@ from refsync.kinds.cli import Command
 from refsync.pages.page import OPAQUE, Block, Page, Passage, Span
 from refsync.rules import shell
 from refsync.rules.command_lines import FLAG, HELP, options, without_launcher
-from refsync.rules.common import is_common
+from refsync.rules.common_names import is_common
 from refsync.rules.context import Context
 from refsync.rules.names.former import lost, renamed
 from refsync.rules.names.keys import STAND_IN

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from refsync.model.items import Item
 from refsync.model.names import ANY_KEY, Name
-from refsync.rules.common import is_common
+from refsync.rules.common_names import is_common
 from refsync.rules.context import Context
 from refsync.rules.known import Known, Lookup, follow, holder
 from refsync.rules.problems import Problem, unknown, unknown_key

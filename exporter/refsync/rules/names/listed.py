@@ -8,7 +8,7 @@ from refsync.model.contents import Contents
 from refsync.model.items import Item
 from refsync.model.names import Name
 from refsync.pages.page import Page, Passage
-from refsync.rules.common import is_common
+from refsync.rules.common_names import is_common
 from refsync.rules.context import Context
 from refsync.rules.known import follow, holder
 from refsync.rules.names.former import former_name

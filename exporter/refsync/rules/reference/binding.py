@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from refsync.model.items import Item
 from refsync.pages.page import Page, Passage
-from refsync.rules.common import is_common
+from refsync.rules.common_names import is_common
 from refsync.rules.context import Context
 from refsync.rules.known import holder
 from refsync.rules.reference.meanings import anywhere, by_full_name, member, owners_in, owners_of
