@@ -96,7 +96,7 @@ def test_the_explorer_narrows_by_kind_and_shares_its_filter_on_a_phone(visit, si
     page = visit("explorer/", **PHONE)
     page.get_by_role("searchbox", name="Filter").fill("timeout")
     page.get_by_label("Kind").select_option("variable")
-    expected = ["WORKFENCE_MCP_TIMEOUT", "WORKFENCE_SANDBOX_LIFECYCLE_TIMEOUT"]
+    expected = [f"WORKFENCE_{name}_TIMEOUT" for name in ("SANDBOX_LIFECYCLE", "REFERENCES", "MCP")]
     assert results(page).all_inner_texts() == expected
     shared = visit(page.url.removeprefix(site), **PHONE)
     results(shared).first.wait_for()
