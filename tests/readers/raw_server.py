@@ -82,7 +82,9 @@ def main():
         message = json.loads(line)
         with open("asked", "a") as log:
             print(message.get("method"), file=log)
-        if "id" in message and "method" in message:
+        if f"no-id:{message.get('method')}" in QUIRKS:
+            say(id=None, error={"code": -32601, "message": "not understood"})
+        elif "id" in message and "method" in message:
             if "chatty" in QUIRKS and message["method"] == "tools/list":
                 say(method="notifications/message", params={"data": "hello"})
                 say(id=message["id"], method="roots/list")

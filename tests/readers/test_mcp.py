@@ -110,6 +110,8 @@ def test_http_gives_what_stdio_gives(over_stdio, module_project):
         ("apps", "a app b c"),
         ("modern apps", "a app b c"),
         ("offers-nothing", "a b c"),
+        ("no-id:notifications/initialized", "a b c"),
+        ("no-id:notifications/initialized paged", "a b c"),
         ("ends-with-empty-cursor refuses-cursor", "a b c"),
     ],
 )
@@ -132,6 +134,9 @@ def test_noise_beside_good_answers_is_a_warning(project, raw_server):
         ("babbles", "keeps printing text that is not MCP on stdout: 'blah'"),
         ("circular", "repeats a page of `tools/list`"),
         ("broken", "refused `tools/list`: the database is down"),
+        ("no-id:initialize", "refused `initialize`: not understood"),
+        ("no-id:resources/list", "refused `resources/list`: not understood"),
+        ("no-id:tools/list", "refused `tools/list`: not understood"),
     ],
 )
 def test_a_bad_server_gives_a_short_error_and_is_gone(

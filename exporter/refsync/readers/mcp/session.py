@@ -174,7 +174,7 @@ class _Session:
             params = {"cursor": cursor}
         raise self.transport.failure(f"gave more than the limit of {MAX_PAGES:,} pages of `{method}`")
 
-    def _ask(self, method: str, params: Message) -> Message:
+    def _ask(self, method: str, params: Message, *, is_repeat: bool = False) -> Message:
         number = next(self._ids)
         request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params | self._meta}
         for message in self.transport.exchange(request):
@@ -182,6 +182,11 @@ class _Session:
                 self._respond(message)
             elif message.get("error") is not None and message.get("id") in (number, str(number)):
                 raise _Refusal(method, message["error"])
+            elif message.get("error") is not None and message.get("id") is None:
+                if is_repeat or method == "initialize":
+                    raise self.transport.failure(str(_Refusal(method, message["error"])))
+                # Some servers answer a notification with such an error. Asking again shows which it was.
+                return self._ask(method, params, is_repeat=True)
             elif message.get("id") in (number, str(number)) and isinstance(message.get("result"), dict):
                 return dict(message["result"])
             elif message.get("id") == number:
