@@ -180,6 +180,48 @@ def test_a_recursive_shape_is_listed_once(changes):
     assert [each.name for each in changes(old, new)] == ["a.leaf"]
 
 
+TOP = {"$ref": "#"}
+
+
+@pytest.mark.parametrize(
+    "use", [TOP, TOP | {"type": "object"}, TOP | {"maxProperties": 9}, {"anyOf": [TOP, NULL]}]
+)
+def test_a_key_of_a_top_that_many_keys_refer_to_is_listed_once(changes, use):
+    uses = dict.fromkeys("abcdefgh", use)
+    old, new = table(**uses), table(**uses, z=TEXT)
+    assert [each[1:4] for each in changes(old, new)] == [("z", "added", False)]
+    assert [each[1:4] for each in changes(new, old)] == [("z", "removed", True)]
+
+
+@pytest.mark.parametrize("rule", [{"required": ["z"]}, {"if": table("y"), "then": table("z")}])
+def test_a_new_rule_of_a_top_that_many_keys_refer_to_is_listed_once(changes, rule):
+    old = table(**{key: TOP | {"maxProperties": 9} for key in "abcdefgh"}, y=TEXT, z=TEXT)
+    assert [each.breaking for each in changes(old, old | rule)] == [True]
+
+
+def test_a_new_type_in_a_top_that_many_keys_refer_to_is_listed_once(changes):
+    uses = {key: TOP | {"maxProperties": 9} for key in "abcdefgh"}
+    assert [each[1:4] for each in changes(table(**uses, z=TEXT), table(**uses, z=WHOLE))] == [
+        ("z", "changed", True)
+    ]
+
+
+def test_what_a_reference_to_the_top_adds_is_still_listed(changes):
+    found = changes(table(a=TOP, z=TEXT), table(a=TOP | {"required": ["z"]}, z=TEXT, y=TEXT))
+    assert {each[1:4] for each in found} == {("a.z", "changed", True), ("y", "added", False)}
+
+
+def test_like_changes_to_separate_schemas_are_each_listed(changes):
+    found = changes(table(a=table()), table(a=table(z=TEXT), z=TEXT))
+    assert [each.name for each in found] == ["a.z", "z"]
+
+
+def test_one_key_more_in_renovate_is_one_change(changes, shared):
+    old = json.loads((shared / "corpus/renovate.json").read_bytes())
+    new = old | {"properties": old["properties"] | {"another": TEXT}}
+    assert [each.name for each in changes(old, new)] == ["another"]
+
+
 LEAVES = st.sampled_from(
     [
         TEXT,

@@ -125,11 +125,14 @@ def one_of(values: Iterable[Any]) -> Formula:
     return some([*options, *(every([of_type(f), formula("values", f, own)]) for f, own in scalars.items())])
 
 
-def tests_in(top: Formula) -> Iterator[Formula]:
-    """The tests that it makes of the value itself, not those of what the value holds."""
+def tests_in(top: Formula, through: tuple[str, ...] = ("all", "not", "ref")) -> Iterator[Formula]:
+    """The tests that it makes of the value itself, not those of what the value holds.
+
+    Only the ops in `through` are taken apart.
+    """
     found, seen = [top], {top}
     for each in found:  # grows as it goes
-        if each.op in ("all", "not", "ref"):
+        if each.op in through:
             fresh = [
                 inner for inner in ([each.target()] if each.op == "ref" else each.args) if inner not in seen
             ]

@@ -25,6 +25,8 @@ _ONLY_A_USE = ANNOTATIONS - {"format"} | {"$ref", "allOf"}
 class _Compared:
     pair: Pair
     differences: list[Difference]
+    parts: frozenset[int]
+    """The ids of the schema objects that the two values are made of, in any alternative."""
     inner: list[tuple[Inner, "_Compared"]] = field(default_factory=list)
     outer: list["_Compared"] = field(default_factory=list)
 
@@ -48,6 +50,29 @@ class _Visit:
     @cached_property
     def reach(self) -> tuple[Answer, Answer]:
         return self.above.compared.pair.reach(self.through) if self.above and self.through else (YES, YES)
+
+    @cached_property
+    def included(self) -> list["_Visit"]:
+        """The values around it whose schema is also a part of its own, as in a recursive shape."""
+        outer = self.above.path() if self.above else ()
+        return [each for each in outer if each.compared.parts and each.compared.parts <= self.compared.parts]
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Without those that are listed for a value that it includes."""
+        listed = {each for outer in self.included for each in outer.differences}
+        own = (each for each in self.compared.differences if each not in listed)
+        return list(filter(None, (_in_place(each, self) for each in own)))
+
+    def inner(self) -> list[tuple[Inner, _Compared]]:
+        """Likewise. With alternatives, a change may matter here though it does not there, so all are kept."""
+        included = self.included if self.compared.pair.has_one_form else ()
+        listed = {(i.name, i.is_part, compared) for outer in included for i, compared in outer.compared.inner}
+        return [
+            (i, compared)
+            for i, compared in self.compared.inner
+            if (i.name, i.is_part, compared) not in listed
+        ]
 
 
 class Schemas:
@@ -80,7 +105,7 @@ class Schemas:
         differing = _closure((each for each in self._all if each.differences), upward=True)
         visits, cut_short = _visits(self._tops, differing)
         for visit in visits:
-            for difference in filter(None, (_in_place(each, visit) for each in visit.compared.differences)):
+            for difference in visit.differences:
                 more = "also under other names" if visit.compared in cut_short else ""
                 detail = "; ".join(filter(None, [difference.detail, more]))
                 yield difference.under(visit.name)._replace(detail=detail), visit.flow
@@ -93,17 +118,19 @@ class Schemas:
         key = _identity(old), _identity(new)
         if key not in self._known:
             pair = Pair(replace(self._old, contents=old), replace(self._new, contents=new))
-            self._known[key] = _Compared(pair, list(pair.differences()))
+            parts = frozenset(part for shape in (*old.possible, *new.possible) for part in _part_ids(shape))
+            self._known[key] = _Compared(pair, list(pair.differences()), parts)
             self._all.append(self._known[key])
         return self._known[key]
 
 
 def _identity(contents: Contents) -> object:
     """Equal for all references to one shape, whatever each says about it."""
-    return frozenset(
-        (shape.never, *(id(part) for part in shape.parts if not _ONLY_A_USE.issuperset(part)))
-        for shape in contents.shapes
-    )
+    return frozenset((shape.never, *_part_ids(shape)) for shape in contents.shapes)
+
+
+def _part_ids(shape: Shape) -> Iterator[int]:
+    return (id(part) for part in shape.parts if not _ONLY_A_USE.issuperset(part))
 
 
 def _most_described(contents: Contents) -> Shape:
@@ -126,11 +153,11 @@ def _closure(start: Iterable[_Compared], upward: bool) -> set[_Compared]:
 
 def _visits(tops: list[_Visit], differing: set[_Compared]) -> tuple[list[_Visit], set[_Compared]]:
     """Each name of each pair that differs, and the pairs that have too many to list."""
-    visits, cut_short = list(tops), []
+    visits, cut_short = list(tops), set()
     counts: Counter[tuple[_Compared, Flow]] = Counter()
     for visit in visits:  # grows as it goes
         path = {each.compared for each in visit.path()}
-        for inner, compared in visit.compared.inner:
+        for inner, compared in visit.inner():
             if compared not in differing or compared in path:
                 continue
             below = _Visit(Name(visit.name.steps + inner.name.steps), compared, visit.flow, visit, inner)
@@ -139,7 +166,7 @@ def _visits(tops: list[_Visit], differing: set[_Compared]) -> tuple[list[_Visit]
                 if counts[compared, visit.flow] <= MAX_NAMES:
                     visits.append(below)
                 else:
-                    cut_short.append(compared)
+                    cut_short.add(compared)
     return visits, _closure(cut_short, upward=False)
 
 

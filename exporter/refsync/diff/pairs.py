@@ -49,6 +49,8 @@ class Pair:
         self._gone = {s.text for s in self._had if s.kind == "key" and s.text not in new.contents.named}
         self._come = {s.text for s in self._has if s.kind == "key" and s not in self._had}
         self._is_comparable = bool(old.contents.shapes and new.contents.shapes)
+        self.has_one_form = len(old.contents.possible) == len(new.contents.possible) == 1
+        """Neither side has alternatives or conditions."""
         self.inner = [*self._members(), *self._parts()]
 
     def differences(self) -> Iterator[Difference]:
@@ -74,7 +76,7 @@ class Pair:
         if not (self._is_comparable and inner.old.shapes and inner.new.shapes):
             return YES, YES
         old, new, place = self._old.formula_of(inner.old), self._new.formula_of(inner.new), self._place(inner)
-        is_plain = inner.name and len(self._old.contents.possible) == len(self._new.contents.possible) == 1
+        is_plain = inner.name and self.has_one_form
         is_named = is_plain and inner.name.steps[0].kind == "key" and inner.name.last not in self._come
         rules = [place(implies(new, old)), place(implies(old, new))]
         if not is_named:  # it may fail there, and yet pass by another alternative
@@ -92,7 +94,9 @@ class Pair:
         if narrows or widens:
             what = "other" if narrows and widens else "fewer" if narrows else "more"
             said = f"{'allows' if YES in (narrows, widens) else 'may allow'} {what} values"
-            yield Difference("changed", marked(said, [self._old.formula, self._new.formula]), narrows, widens)
+            # Marked by the rules that differ, so that it reads alike in each value that includes this shape.
+            old, new = (set(tests_in(side.formula, ("all", "ref"))) for side in (self._old, self._new))
+            yield Difference("changed", marked(said, [sorted(old - new), sorted(new - old)]), narrows, widens)
 
     def _shows(self, old: Formula, new: Formula) -> tuple[Answer, Answer]:
         """Whether some old value fails `new`, and some new value `old`."""
