@@ -17,9 +17,8 @@ def review(manifest: Manifest, old: Model, new: Model) -> list[Change]:
     reasons: dict[tuple[str, ...], str] = {}
     if (path := manifest.diff.accepted) and _HAS_ENTRIES.search(read_text(manifest.root / path, path)):
         for entry in TypedFile(manifest.root / path, path, "accepted").value:
-            reasons[entry["source"], entry["name"], entry["change"], entry.get("detail", "")] = entry[
-                "reason"
-            ]
+            key = entry["source"], entry["name"], entry["change"], entry.get("detail", "")
+            reasons[key] = entry["reason"]
     changes = compare(old, new, allow_deprecated_removal=manifest.diff.allow_deprecated_removal)
     return [
         Accepted.of(each, reason)

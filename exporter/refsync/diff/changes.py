@@ -62,7 +62,7 @@ class Difference(NamedTuple):
     widens: Answer = NO
     """Whether it breaks users who receive the value."""
     name: Name = Name()
-    """From the thing that was compared."""
+    """Relative to the thing that was compared."""
     newly_read: bool = False
     """Release 0.1 may have missed this fact, so its datasets cannot show that it changed."""
 
@@ -88,12 +88,12 @@ def widened(detail: str, *, newly_read: bool = False) -> Difference:
     return Difference("changed", detail, widens=YES, newly_read=newly_read)
 
 
-def requirement(old: bool, new: bool) -> Iterator[Difference]:
+def required_change(old: bool, new: bool) -> Iterator[Difference]:
     if old != new:
         yield narrowed("now required") if new else widened("no longer required")
 
 
-def spellings(what: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Difference]:
+def spelling_changes(what: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[Difference]:
     yield from (narrowed(f"lost the {what} `{name}`") for name in old if name not in new)
     yield from (widened(f"gained the {what} `{name}`", newly_read=True) for name in new if name not in old)
 
@@ -108,15 +108,15 @@ def listed(values: Iterable[Any]) -> str:
     words = sorted(map(shown, values))
     more = len(words) - _MAX_VALUES
     text = ", ".join(words[:_MAX_VALUES]) + (f" and {more} more" if more > 0 else "")
-    return marked(text, sorted(map(identity, values))) if more > 0 or "…" in text else text
+    return with_digest(text, sorted(map(identity, values))) if more > 0 or "…" in text else text
 
 
-def marked(words: str, facts: object) -> str:
-    """Words that could be said of several changes, with a mark by which an accepted one is told apart."""
+def with_digest(words: str, facts: object) -> str:
+    """For words that fit several changes: the digest lets a project accept just one of them."""
     return f"{words} [{digest(facts)[:8]}]"
 
 
-def transition(what: str, old: Any, new: Any) -> str:
+def value_change(what: str, old: Any, new: Any) -> str:
     """How a value changed, or nothing if it did not. Either may be MISSING."""
     if identity(old) == identity(new):
         return ""
@@ -133,13 +133,13 @@ def identity(value: Any) -> str:
     return value_key(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def remarks(old: Item | Shape, new: Item | Shape) -> Iterator[Difference]:
-    """Changes to what is said of a thing, which break nothing."""
+def harmless_changes(old: Item | Shape, new: Item | Shape) -> Iterator[Difference]:
+    """To its deprecation, default and description."""
     if (reason := new.deprecated) and not old.deprecated:
         yield Difference("deprecated", " ".join(reason.split()) if isinstance(reason, str) else "")
     elif old.deprecated and not new.deprecated:
         yield Difference("changed", "no longer deprecated")
-    if detail := transition("default", old.default, new.default):
+    if detail := value_change("default", old.default, new.default):
         yield Difference("changed", detail, newly_read=old.default is MISSING)
     if old.description.split() != new.description.split():
         short, long = sorted((_WORD.findall(each.description) for each in (old, new)), key=len)

@@ -1,11 +1,11 @@
-"""Words for how two schemas of one value seem to differ. The solver then says whether they do."""
+"""A claim puts in words one way in which two schemas seem to differ. The solver confirms or rejects it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from refsync.diff.changes import MAYBE, NO, YES, Answer, identity, listed, marked, shown, transition
+from refsync.diff.changes import MAYBE, NO, YES, Answer, identity, listed, shown, value_change, with_digest
 from refsync.diff.formulas import (
     FALSE,
     FAMILIES,
@@ -20,8 +20,8 @@ from refsync.diff.formulas import (
     one_of,
     some,
 )
-from refsync.diff.meaning import LIMITS, WHOLE, Meaning, undescribed
 from refsync.diff.solver import Solver
+from refsync.diff.translation import LIMITS, WHOLE, Translator, undescribed
 from refsync.model.contents import Contents
 from refsync.model.names import Name, Step
 from refsync.schema.keywords import REMOTE, STRUCTURE, Node
@@ -49,10 +49,10 @@ class Side:
     """One value's schema, before or after."""
 
     contents: Contents
-    meaning: Meaning
+    translator: Translator
     solver: Solver
     opened: dict[tuple[int, ...], Contents]
-    """For all of a source, by the nodes that each is made of: many objects may include one large shape."""
+    """A cache for the whole source, by the ids of the nodes: many objects may include one large shape."""
 
     def members(self) -> dict[Step, Contents]:
         return {step: self._open(nodes) for step, nodes in self.contents.members().items()}
@@ -63,7 +63,7 @@ class Side:
         return self.opened[key]
 
     def formula_of(self, contents: Contents) -> Formula:
-        options = list(map(self.meaning.of_shape, contents.shapes))
+        options = list(map(self.translator.of_shape, contents.shapes))
         return options[0] if len(options) == 1 else some(options)
 
     @cached_property
@@ -76,18 +76,19 @@ class Side:
         allowed = (family for family in FAMILIES if self.solver.possible(self.formula, of_type(family)))
         shapes = self.contents.shapes
         return {
-            family: shapes[0].view({"allOf": list(self._sure(shapes, family, set()))}) for family in allowed
+            family: shapes[0].view({"allOf": list(self._certain_parts(shapes, family, set()))})
+            for family in allowed
         }
 
-    def _sure(self, options: list[Shape], family: str, seen: set[int]) -> Iterator[dict[str, Any]]:
+    def _certain_parts(self, options: list[Shape], family: str, seen: set[int]) -> Iterator[dict[str, Any]]:
         fitting = [
-            each for each in options if self.solver.possible(self.meaning.of_shape(each), of_type(family))
+            each for each in options if self.solver.possible(self.translator.of_shape(each), of_type(family))
         ]
         for shape in fitting if len(fitting) == 1 else ():
             yield from shape.parts[:1]
             for _, nodes in shape.choices:
                 if id(nodes) not in seen:
-                    yield from self._sure(list(map(shape.view, nodes)), family, seen | {id(nodes)})
+                    yield from self._certain_parts(list(map(shape.view, nodes)), family, seen | {id(nodes)})
 
     @cached_property
     def tagged(self) -> dict[tuple[tuple[str, str], ...], Contents]:
@@ -113,7 +114,7 @@ def claims(old: Side, new: Side) -> Iterator[Claim]:
     if types[0] != types[1]:
         was, now = (" | ".join(dict.fromkeys(map(type_name, side.contents.shapes))) for side in (old, new))
         if was == now:  # `type: object` beside `properties`, say: it was most likely meant all along
-            yield Claim(marked("its `type` changed", types), types[0], types[1], Name(), MAYBE, MAYBE)
+            yield Claim(with_digest("its `type` changed", types), types[0], types[1], Name(), MAYBE, MAYBE)
         else:
             yield Claim(f"type was `{was}`, is now `{now}`", types[0], types[1])
     for family in (each for each in old.families if each in new.families):
@@ -166,16 +167,16 @@ def _keywords(old: Side, new: Side, family: str) -> Iterator[Claim]:
     def asked(side: Side, keyword: str) -> Formula:
         group = (keyword, *_COMPANIONS.get(keyword, ()))
         parts = (part for part in side.families[family].parts if keyword in part)
-        return every(side.meaning.of({key: part[key] for key in group if key in part}) for part in parts)
+        return every(side.translator.of({key: part[key] for key in group if key in part}) for part in parts)
 
     used = {*old.families[family].keywords, *new.families[family].keywords}
     for keyword in filter(used.__contains__, _KEYWORDS):
         if (was := asked(old, keyword)) != (now := asked(new, keyword)):
             stated = [side.families[family].every(keyword) or [MISSING] for side in (old, new)]
             is_plain = keyword not in STRUCTURE and len(stated[0]) == len(stated[1]) == 1
-            detail = transition(keyword, stated[0][0], stated[1][0]) if is_plain else ""
+            detail = value_change(keyword, stated[0][0], stated[1][0]) if is_plain else ""
             if not detail.endswith(("`", "unset")):
-                detail = marked(f"its `{keyword}` changed", [was, now])
+                detail = with_digest(f"its `{keyword}` changed", [was, now])
             yield Claim(detail, implies(of_type(family), was), implies(of_type(family), now))
 
 

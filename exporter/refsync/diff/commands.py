@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, zip_longest
 
-from refsync.diff.changes import REMOVED, Difference, added, narrowed, spellings, widened
+from refsync.diff.changes import REMOVED, Difference, added, narrowed, spelling_changes, widened
 from refsync.diff.facts import compare_facts
 from refsync.kinds.cli import Command, Parameter, main_flag
 from refsync.model.names import Name
@@ -68,7 +68,7 @@ def _all_take(commands: list[Command], flags: list[str]) -> bool:
 
 def _parameter(old: Parameter, new: Parameter) -> Iterator[Difference]:
     yield from compare_facts(old, new)
-    yield from spellings("variable", old.env, new.env)
+    yield from spelling_changes("variable", old.env, new.env)
     if bool(old.value) != bool(new.value) and not new.value_optional:
         yield narrowed("now takes a value" if new.value else "no longer takes a value")
     elif old.value_optional and not new.value_optional:

@@ -5,11 +5,11 @@ from typing import Any
 
 from refsync.diff.changes import (
     Difference,
+    harmless_changes,
     listed,
     narrowed,
-    remarks,
-    requirement,
-    transition,
+    required_change,
+    value_change,
     widened,
 )
 from refsync.kinds.cli import Parameter
@@ -22,7 +22,7 @@ _WIDER = (("integer", "number", "string"), ("int", "float", "str"), ("integer", 
 
 
 def compare_facts(old: Item, new: Item) -> Iterator[Difference]:
-    yield from requirement(old.required, new.required)
+    yield from required_change(old.required, new.required)
     had, has = ({each.value for each in item.choices or ()} for item in (old, new))
     # Release 0.1 gave the numbers of an enum's members, where users type their names.
     now_named = (
@@ -32,30 +32,32 @@ def compare_facts(old: Item, new: Item) -> Iterator[Difference]:
         and all(str(v).isdigit() == (v in had) for v in had | has)
         and had.isdisjoint(has)
     )
-    for each in (*remarks(old, new), *_values(old, new, had, has)):
+    for each in (*harmless_changes(old, new), *_values(old, new, had, has)):
         yield each._replace(newly_read=True) if now_named else each
 
 
 def _values(old: Item, new: Item, had: set[Any], has: set[Any]) -> Iterator[Difference]:
     if had and has:
-        yield from [narrowed(f"can no longer be {listed(had - has)}")] if had - has else []
-        yield from [widened(f"can now be {listed(has - had)}")] if has - had else []
+        if had - has:
+            yield narrowed(f"can no longer be {listed(had - has)}")
+        if has - had:
+            yield widened(f"can now be {listed(has - had)}")
     elif has:
         yield narrowed(f"now limited to {listed(has)}")
     elif had:
         yield widened(f"no longer limited to {listed(had)}")
-    elif detail := transition("type", old.stated_type or MISSING, new.stated_type or MISSING):
+    elif detail := value_change("type", old.stated_type or MISSING, new.stated_type or MISSING):
         chain = next((chain for chain in _WIDER if {old.stated_type, new.stated_type} <= set(chain)), None)
         if chain is None:
             yield Difference("unclassified", detail, newly_read=not old.stated_type)
+        elif chain.index(old.stated_type) < chain.index(new.stated_type):
+            yield widened(detail)
         else:
-            yield (widened if chain.index(old.stated_type) < chain.index(new.stated_type) else narrowed)(
-                detail
-            )
+            yield narrowed(detail)
 
 
 def compare_hints(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Difference]:
-    details = (transition(key, old.get(key, MISSING), new.get(key, MISSING)) for key in {*old, *new})
+    details = (value_change(key, old.get(key, MISSING), new.get(key, MISSING)) for key in {*old, *new})
     return (Difference("changed", detail) for detail in details if detail)
 
 
@@ -68,7 +70,7 @@ def compare_data(old: Any, new: Any) -> Iterator[Difference]:
             yield from (Difference("removed", name=name.key(key)) for key in had if key not in has)
             yield from (Difference("added", name=name.key(key)) for key in has if key not in had)
             pairs += [(name.key(key), had[key], has[key]) for key in had if key in has]
-        elif detail := transition("value", before, after):
+        elif detail := value_change("value", before, after):
             yield Difference("unclassified", detail, name=name)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from refsync.diff.changes import NO, YES, Answer, Difference, Flow, identity, remarks
+from refsync.diff.changes import NO, YES, Answer, Difference, Flow, harmless_changes, identity
 from refsync.diff.claims import Side
-from refsync.diff.meaning import Meaning
 from refsync.diff.pairs import Inner, Pair
 from refsync.diff.solver import Solver
+from refsync.diff.translation import Translator
 from refsync.model.contents import Contents
 from refsync.model.names import Name
 from refsync.schema.keywords import ANNOTATIONS, Node
@@ -18,7 +18,7 @@ from refsync.schema.shape import Shape
 MAX_NAMES = 20
 """A change to a shared shape is listed under this many of its names, the shortest first."""
 
-_ONLY_A_USE = ANNOTATIONS - {"format"} | {"$ref", "allOf"}
+_ONLY_DESCRIBING = ANNOTATIONS - {"format"} | {"$ref", "allOf"}
 
 
 @dataclass(eq=False)
@@ -62,10 +62,10 @@ class _Visit:
         """Without those that are listed for a value that it includes."""
         listed = {each for outer in self.included for each in outer.differences}
         own = (each for each in self.compared.differences if each not in listed)
-        return list(filter(None, (_in_place(each, self) for each in own)))
+        return list(filter(None, (_in_context(each, self) for each in own)))
 
     def inner(self) -> list[tuple[Inner, _Compared]]:
-        """Likewise. With alternatives, a change may matter here though it does not there, so all are kept."""
+        """Without those of a value that it includes, unless alternatives could make them matter only here."""
         included = self.included if self.compared.pair.has_one_form else ()
         listed = {(i.name, i.is_part, compared) for outer in included for i, compared in outer.compared.inner}
         return [
@@ -80,7 +80,7 @@ class Schemas:
 
     def __init__(self, old: Mapping[str, Node], new: Mapping[str, Node]) -> None:
         solver = Solver()
-        self._old, self._new = (Side(Contents([]), Meaning(shapes), solver, {}) for shapes in (old, new))
+        self._old, self._new = (Side(Contents([]), Translator(shapes), solver, {}) for shapes in (old, new))
         self._inner = cache(self._compare_inner)
         self._known: dict[tuple[object, object], _Compared] = {}
         self._all: list[_Compared] = []
@@ -102,7 +102,7 @@ class Schemas:
                 compared.outer.append(outer)
                 if said and not inner.is_part:
                     outer.differences += (each.under(inner.name) for each in said)
-        differing = _closure((each for each in self._all if each.differences), upward=True)
+        differing = _reachable((each for each in self._all if each.differences), upward=True)
         visits, cut_short = _visits(self._tops, differing)
         for visit in visits:
             for difference in visit.differences:
@@ -111,7 +111,9 @@ class Schemas:
                 yield difference.under(visit.name)._replace(detail=detail), visit.flow
 
     def _compare_inner(self, old: Contents, new: Contents) -> tuple[_Compared, list[Difference]]:
-        said = remarks(_most_described(old), _most_described(new)) if old.shapes and new.shapes else ()
+        said = (
+            harmless_changes(_most_described(old), _most_described(new)) if old.shapes and new.shapes else ()
+        )
         return self._compare(old, new), list(said)
 
     def _compare(self, old: Contents, new: Contents) -> _Compared:
@@ -130,7 +132,7 @@ def _identity(contents: Contents) -> object:
 
 
 def _part_ids(shape: Shape) -> Iterator[int]:
-    return (id(part) for part in shape.parts if not _ONLY_A_USE.issuperset(part))
+    return (id(part) for part in shape.parts if not _ONLY_DESCRIBING.issuperset(part))
 
 
 def _most_described(contents: Contents) -> Shape:
@@ -140,7 +142,7 @@ def _most_described(contents: Contents) -> Shape:
     return max(contents.shapes, key=lambda s: (bool(s.deprecated), identity(s.default), s.description))
 
 
-def _closure(start: Iterable[_Compared], upward: bool) -> set[_Compared]:
+def _reachable(start: Iterable[_Compared], upward: bool) -> set[_Compared]:
     stack = list(start)
     found = set(stack)
     while stack:
@@ -167,11 +169,11 @@ def _visits(tops: list[_Visit], differing: set[_Compared]) -> tuple[list[_Visit]
                     visits.append(below)
                 else:
                     cut_short.add(compared)
-    return visits, _closure(cut_short, upward=False)
+    return visits, _reachable(cut_short, upward=False)
 
 
-def _in_place(difference: Difference, visit: _Visit) -> Difference | None:
-    """The schemas around a value may make a change to it pointless. A name that has gone always counts."""
+def _in_context(difference: Difference, visit: _Visit) -> Difference | None:
+    """The schemas around a value may cancel the effect of a change to it. A removal always counts."""
     if difference.change == "removed" or not (difference.narrows or difference.widens):
         return difference
     narrows = difference.narrows if all(each.reach[0] for each in visit.path()) else NO

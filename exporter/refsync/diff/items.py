@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from refsync.diff.changes import NO, REMOVED, YES, Difference, Flow, added, spellings, transition
+from refsync.diff.changes import NO, REMOVED, YES, Difference, Flow, added, spelling_changes, value_change
 from refsync.diff.commands import HIDDEN, compare_command
 from refsync.diff.facts import compare_data, compare_facts, compare_hints
 from refsync.diff.graph import Schemas
@@ -27,15 +27,13 @@ def compare_items(old: Source, new: Source) -> Found:
         yield from ((each, flow) for each in compare_data(old.value, new.value))
         return
     if isinstance(old, EventSource) and isinstance(new, EventSource) and old.tag != new.tag:
-        detail = transition("tag", old.tag or MISSING, new.tag or MISSING)
+        detail = value_change("tag", old.tag or MISSING, new.tag or MISSING)
         yield Difference("changed", detail, widens=YES if old.tag else NO), flow
     only_set = {Name().word(name) for name in new.sets} if isinstance(new, EnvSource) else set()
     schemas = Schemas(old.shapes, new.shapes)
     for each, way in _pair(old.root, new.root, flow, schemas):
-        yield (
-            each._replace(newly_read=True) if each.change == "removed" and each.name in only_set else each,
-            way,
-        )
+        is_now_only_set = each.change == "removed" and each.name in only_set
+        yield each._replace(newly_read=each.newly_read or is_now_only_set), way
     yield from schemas.differences()
 
 
@@ -55,29 +53,27 @@ def _pair(old: Item, new: Item, flow: Flow, schemas: Schemas) -> Found:
         if key in after:
             yield from _pair(child, after[key], flow, schemas)
         elif successor := aliases.get(child.name.last.rpartition(" ")[2]):
-            yield (
-                Difference("renamed", f"now `{successor.name}`; the old name still works", name=child.name),
-                flow,
-            )
+            detail = f"now `{successor.name}`; the old name still works"
+            yield Difference("renamed", detail, name=child.name), flow
             yield from (each for each in _pair(child, successor, flow, schemas) if each[0].breaks(each[1]))
         elif child.role == "prompt" and old.role == "prompt":
             schemas.add(label(new), child.contents, new.contents, flow)
         else:
             is_hidden = isinstance(new, Command) and child.name.last in new.hidden
-            yield from _whole(HIDDEN if is_hidden else REMOVED, child, flow)
+            yield from _with_subcommands(HIDDEN if is_hidden else REMOVED, child, flow)
     for child in (child for key, child in after.items() if key not in before):
         if child.role == "prompt" and old.role == "prompt":
             schemas.add(label(new), old.contents, child.contents, flow)
         else:
             is_needed = child.required and not (isinstance(child, Variable) and child.alias_of)
-            yield from _whole(added(required=is_needed), child, flow)
+            yield from _with_subcommands(added(required=is_needed), child, flow)
 
 
-def _whole(difference: Difference, item: Item, flow: Flow) -> Found:
+def _with_subcommands(difference: Difference, item: Item, flow: Flow) -> Found:
     detail = "its structured result" if item.role == "result" else difference.detail
     yield difference._replace(name=label(item), detail=detail), _flow(item, flow)
     for command in item.commands if isinstance(item, Command) else ():
-        yield from _whole(difference, command, flow)
+        yield from _with_subcommands(difference, command, flow)
 
 
 def _flow(item: Item, outer: Flow) -> Flow:
@@ -93,7 +89,7 @@ def _declared(item: Item) -> dict[tuple[str, str], Item]:
 def _facts(old: Item, new: Item) -> Iterator[Difference]:
     yield from compare_facts(old, new)
     if new.role != "resource":  # its alias is only a label
-        yield from spellings("alias", old.aliases, new.aliases)
+        yield from spelling_changes("alias", old.aliases, new.aliases)
     match old, new:
         case Command() as before, Command() as after:
             yield from compare_command(before, after)

@@ -20,18 +20,18 @@ def args_of(tests: Tests, op: str, wanted: bool) -> list[tuple[Any, ...]]:
     return [test.args for test, passes in tests.items() if test.op == op and passes == wanted]
 
 
-def bounds(tests: Tests) -> tuple[tuple[Any, bool], tuple[Any, bool]]:
+def _bounds(tests: Tests) -> tuple[tuple[Any, bool], tuple[Any, bool]]:
     """The strictest lower and upper limits, each with whether it is exclusive."""
     lower = [*args_of(tests, "min", True), *((n, not is_out) for n, is_out in args_of(tests, "max", False))]
     upper = [*args_of(tests, "max", True), *((n, not is_out) for n, is_out in args_of(tests, "min", False))]
-    return max(lower, default=(-math.inf, False)), min(
-        upper, key=lambda e: (e[0], -e[1]), default=(math.inf, False)
-    )
+    low = max(lower, default=(-math.inf, False))
+    high = min(upper, key=lambda limit: (limit[0], -limit[1]), default=(math.inf, False))
+    return low, high
 
 
 def multiples(tests: Tests, step: Fraction | int = 1) -> tuple[Any, Any]:
     """The least and the greatest multiple within the limits, counted in steps. Either may be infinite."""
-    (low, is_low_out), (high, is_high_out) = bounds(tests)
+    (low, is_low_out), (high, is_high_out) = _bounds(tests)
     if low != -math.inf:
         low = low // step + 1 if is_low_out else -(-low // step)
     if high != math.inf:
@@ -78,7 +78,7 @@ def _fits(value: Any, test: Formula, wanted: bool) -> Answer:
 def _number(tests: Tests) -> Answer:
     steps = [step for (step,) in args_of(tests, "step", True)]
     if not steps:
-        (low, _), (high, _) = bounds(tests)
+        (low, _), (high, _) = _bounds(tests)
         return YES if low < high else _among([low], tests)
     step = Fraction(math.lcm(*(s.numerator for s in steps)), math.gcd(*(s.denominator for s in steps)))
     if any(step % refused == 0 for (refused,) in args_of(tests, "step", False)):

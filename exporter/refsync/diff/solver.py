@@ -33,7 +33,7 @@ class Solver:
     def __init__(self) -> None:
         self._known: dict[frozenset[Formula], Answer] = {}
         self._open: dict[frozenset[Formula], bool] = {}
-        """The questions being worked on, and whether an answer to a later one has leant on them."""
+        """The questions being worked on, and whether an answer to a later one depends on them."""
         self._branches = 0
 
     def possible(self, *formulas: Formula) -> Answer:
@@ -75,7 +75,7 @@ class Solver:
             return NO
         reached: _State | None = state._replace(choices=())
         for choice in reversed(state.choices):
-            before, reached = reached, reached and self._first_way(reached._replace(choices=(choice,)))
+            before, reached = reached, reached and self._first_options(reached._replace(choices=(choice,)))
             if reached is None or (before and reached.answer < before.answer):
                 break
         else:
@@ -84,13 +84,13 @@ class Solver:
         best = NO
         for member in choice.args:
             if option := self._assume(rest, negate(member)):
-                self._spend()
+                self._count_branch()
                 best = max(best, self._search(option) if option.answer > best else NO)
                 if best == state.answer:
                     break
         return best
 
-    def _first_way(self, state: _State) -> _State | None:
+    def _first_options(self, state: _State) -> _State | None:
         while state.choices:
             rest, members = state._replace(choices=state.choices[:-1]), state.choices[-1].args
             if any(state.facts.get(member) is False for member in members):
@@ -134,21 +134,21 @@ class Solver:
                 if len(left) == 1 or any(known(member) is False for member in left):
                     choices.remove(choice)
                     waiting += [(left[0], False)] if len(left) == 1 else []
-        answer = self._met(state.family, tests) if len(tests) > len(state.tests) else state.answer
+        answer = self._can_meet(state.family, tests) if len(tests) > len(state.tests) else state.answer
         return _State(state.family, facts, tests, tuple(choices), answer) if answer else None
 
-    def _met(self, family: str, tests: Tests) -> Answer:
+    def _can_meet(self, family: str, tests: Tests) -> Answer:
         plain = {test: holds for test, holds in tests.items() if test.op not in ("opaque", "unknown")}
         is_unsure = any(test.op == "unknown" or not tests[test] for test in tests.keys() - plain.keys())
         is_container = family in ("array", "object")
         found = (
-            Container(family, plain, self.possible, self._spend).exists()
+            Container(family, plain, self.possible, self._count_branch).exists()
             if is_container
             else scalar(family, plain)
         )
         return min(found, MAYBE if is_unsure else YES)
 
-    def _spend(self) -> None:
+    def _count_branch(self) -> None:
         self._branches += 1
         if self._branches > _MAX_BRANCHES:
             raise _TooHard

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from refsync.diff.changes import MAYBE, NO, REMOVED, YES, Accepted, Answer, Change, Difference, added, remarks
+from refsync.diff.changes import (
+    MAYBE,
+    NO,
+    REMOVED,
+    YES,
+    Accepted,
+    Answer,
+    Change,
+    Difference,
+    added,
+    harmless_changes,
+)
 from refsync.diff.items import compare_items, label
 from refsync.kinds import KINDS
 from refsync.model.items import Item
@@ -31,7 +42,7 @@ def compare(old: Model, new: Model, *, allow_deprecated_removal: bool = False) -
 
 
 def _counterparts(old: Model, new: Model) -> Iterator[tuple[str, Source | None, Source | None]]:
-    """A source's name is the manifest's, not the program's: the one left of each kind is the same source."""
+    """Sources pair up by name. If one of a kind is left on each side, the manifest has only renamed it."""
     for kind in KINDS:
         before, after = ({n: s for n, s in model.sources.items() if s.kind == kind} for model in (old, new))
         yield from ((name, before.pop(name), after.pop(name)) for name in before.keys() & after.keys())
@@ -69,7 +80,7 @@ def _with_noted(found: Judged, old: Source, new: Source) -> Judged:
     said = {(each.change, each.name) for each, _ in found if each.change == "deprecated"}
     for written in {*old.root.notes, *new.root.notes}:
         if (before := old.find(written)) and (after := new.find(written)) and before.name == after.name:
-            noted = (each.under(label(after)) for each in remarks(before, after))
+            noted = (each.under(label(after)) for each in harmless_changes(before, after))
             found += [(each, NO) for each in noted if (each.change, each.name) not in said]
     return found
 

@@ -43,8 +43,8 @@ _MAX_BRANCHES = 5
 """`unevaluatedProperties` is worked out for each combination of up to this many branches."""
 
 
-class Meaning:
-    """For one source. Equal schemas get equal formulas, whatever their definitions are called."""
+class Translator:
+    """For the schemas of one source. Equal schemas get equal formulas, whatever their definitions are called."""
 
     def __init__(self, shapes: Mapping[str, Node]) -> None:
         self._shapes = shapes
@@ -73,7 +73,7 @@ class Meaning:
         return self.of(shape.parts[0] if shape.parts else not shape.never)
 
     def _name_recursive(self, uses: dict[str, set[str]]) -> None:
-        """A recursive shape is known by all that it leads to."""
+        """A recursive shape has no finite formula, so its digest covers each shape that it uses."""
         self._named |= {name: formula("ref", "", name) for name in uses}
         bodies = {name: self.of(self._shapes[name]) for name in uses}
         for name in uses:
