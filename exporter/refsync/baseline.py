@@ -57,24 +57,26 @@ class Baseline:
 
     def sort(self, findings: Sequence[Finding]) -> Sorted:
         """Each entry excuses one finding: that on the same text, else one on a reworded line."""
+        if not self.entries:
+            return Sorted(list(findings), [], 0)
         left = Counter(self.entries)
         unmatched = []
-        for index, entry in enumerate(_entries(findings, self._root) if left else ()):
+        for index, entry in enumerate(_entries(findings, self._root)):
             if left[entry]:
                 left[entry] -= 1
             else:
                 unmatched.append((index, entry))
-        loose = Counter(entry[:3] for entry in left.elements())
-        new = set() if self.entries else set(range(len(findings)))
+        left_without_text = Counter(entry[:3] for entry in left.elements())
+        new = set()
         for index, entry in unmatched:
-            if loose[entry[:3]]:
-                loose[entry[:3]] -= 1
+            if left_without_text[entry[:3]]:
+                left_without_text[entry[:3]] -= 1
             else:
                 new.add(index)
         return Sorted(
             [finding for index, finding in enumerate(findings) if index in new],
             [finding for index, finding in enumerate(findings) if index not in new],
-            loose.total(),
+            left_without_text.total(),
         )
 
     def holding(self, findings: Sequence[Finding]) -> Output:
@@ -98,9 +100,8 @@ def _entries(findings: Iterable[Finding], root: Path) -> list[Entry]:
         file = root / path
         return file.read_text("utf-8-sig", errors="replace").split("\n") if file.is_file() else []
 
-    return [
-        Entry(
-            f.path, f.rule, f.name, " ".join("".join(lines(f.path)[f.line - 1 : f.line]).split())[:_MAX_TEXT]
-        )
-        for f in findings
-    ]
+    def line_start(finding: Finding) -> str:
+        line = "".join(lines(finding.path)[finding.line - 1 : finding.line])
+        return " ".join(line.split())[:_MAX_TEXT]
+
+    return [Entry(each.path, each.rule, each.name, line_start(each)) for each in findings]

@@ -1,6 +1,6 @@
 import pytest
 
-from refsync.plan.mirrors import mirrored
+from refsync.plan.pages import mirrored
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ _MAX_BRANCHES = 5
 
 
 class Translator:
-    """For the schemas of one source. Equal schemas get equal formulas, whatever their definitions are called."""
+    """For one source. Equal schemas get equal formulas, whatever their definitions are called."""
 
     def __init__(self, shapes: Mapping[str, Node]) -> None:
         self._shapes = shapes

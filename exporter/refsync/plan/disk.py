@@ -12,6 +12,7 @@ from pathlib import Path
 from refsync.errors import RefsyncError
 from refsync.findings import Finding
 from refsync.manifest import Manifest
+from refsync.plan.notices import normalised
 from refsync.plan.outputs import Output
 from refsync.plan.targets import is_generated, targets
 
@@ -26,24 +27,26 @@ def drift(manifest: Manifest, outputs: Sequence[Output]) -> Iterator[Finding]:
         found = _on_disk(target, output)
         if found is None:
             yield Finding("drift", output.path, 1, "This output is missing.", repair)
-        elif _normal(found) != _normal(output.text):
-            line, diff = _difference(_normal(found), _normal(output.text))
+        elif normalised(found) != normalised(output.text):
+            line, diff = _difference(normalised(found), normalised(output.text))
             what = "A region is" if output.kind == "regions" else "This file is"
-            remedy = repair if _may_replace(output, found) else _not_ours(manifest)
+            remedy = repair if _may_replace(output, found) else _refusal_to_overwrite(manifest)
             yield Finding("drift", output.path, line, f"{what} not what refsync would write.\n{diff}", remedy)
 
 
 def write(manifest: Manifest, outputs: Sequence[Output]) -> list[str]:
     """Write what differs, and return the paths. No file changes unless all of them can be written."""
     planned = targets(manifest, outputs)
-    with _taking_turns(manifest.root):
+    with _locked(manifest.root):
         changed: dict[Path, str | None] = {}
         for target, output in planned.items():
             found = _on_disk(target, output)
-            if output.text == output.was or (found is not None and _normal(found) == _normal(output.text)):
+            if output.text == output.was or (
+                found is not None and normalised(found) == normalised(output.text)
+            ):
                 continue
             if found is not None and not _may_replace(output, found):
-                raise RefsyncError(f"{output.path}: {_not_ours(manifest)}")
+                raise RefsyncError(f"{output.path}: {_refusal_to_overwrite(manifest)}")
             changed[target] = output.was if output.is_hand_written else found
         _replace(planned, changed)
     return [planned[target].path for target in changed]
@@ -95,7 +98,7 @@ def _stage(temporary: Path, target: Path, output: Output) -> None:
 
 
 @contextmanager
-def _taking_turns(root: Path) -> Iterator[None]:
+def _locked(root: Path) -> Iterator[None]:
     """So that one build does not take the temporary files of another for leftovers."""
     if sys.platform == "win32":
         yield
@@ -111,11 +114,6 @@ def _taking_turns(root: Path) -> Iterator[None]:
         os.close(folder)
 
 
-def _normal(text: str) -> str:
-    """A checkout with CRLF line ends, or an editor's byte-order mark, is no difference."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
-
-
 def _on_disk(target: Path, output: Output) -> str | None:
     try:
         return target.read_bytes().decode(errors="replace")
@@ -126,10 +124,10 @@ def _on_disk(target: Path, output: Output) -> str | None:
 
 
 def _may_replace(output: Output, found: str) -> bool:
-    return output.is_hand_written or not found.strip() or is_generated(_normal(found))
+    return output.is_hand_written or not found.strip() or is_generated(normalised(found))
 
 
-def _not_ours(manifest: Manifest) -> str:
+def _refusal_to_overwrite(manifest: Manifest) -> str:
     return (
         "refsync did not write this file and will not overwrite it. "
         f"Move or delete it, or change the output, then run `{manifest.repair}`."

@@ -37,7 +37,7 @@ def filled_files(manifest: Manifest, renderer: Renderer) -> dict[str, tuple[str,
     return files
 
 
-def unmarked(manifest: Manifest, outputs: Collection[str]) -> Iterator[str]:
+def unused_region_warnings(manifest: Manifest, outputs: Collection[str]) -> Iterator[str]:
     """A warning for each entry of `regions` under which there was nothing to fill."""
     for pattern in manifest.regions:
         if set(manifest.files([pattern])).isdisjoint(outputs):

@@ -44,4 +44,9 @@ def with_notice(text: str, output: str, origin: str, repair: str, dialect: str |
 
 def has_notice(text: str) -> bool:
     """Only where `with_notice` puts it: further down, a hand-written page may be quoting one."""
-    return bool(_NOTICE.match(text.removeprefix("\ufeff").replace("\r\n", "\n")))
+    return bool(_NOTICE.match(normalised(text)))
+
+
+def normalised(text: str) -> str:
+    """A checkout with CRLF line ends, or an editor's byte-order mark, is no difference."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
 def plan(manifest: Manifest, model: Model) -> Plan:
     # A check of the prose alone plans nothing, and starts without Jinja.
-    from refsync.plan.filling import filled_files, unmarked
+    from refsync.plan.filling import filled_files, unused_region_warnings
     from refsync.plan.pages import generated, renderer_for
 
     renderer = renderer_for(manifest, model)
@@ -50,5 +50,5 @@ def plan(manifest: Manifest, model: Model) -> Plan:
     return Plan(
         outputs,
         list(dict.fromkeys(renderer.lost_names)),
-        list(unmarked(manifest, [each.path for each in outputs])),
+        list(unused_region_warnings(manifest, [each.path for each in outputs])),
     )

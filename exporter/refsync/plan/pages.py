@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
+from urllib.parse import quote, unquote
 
 from refsync.documents import parse, read_text
 from refsync.errors import RefsyncError
@@ -11,8 +12,8 @@ from refsync.kinds.env import EnvSource
 from refsync.manifest import MARKDOWN_SUFFIXES, Manifest, PageSpec
 from refsync.markdown.descriptions import plain
 from refsync.model.sources import Model, Source
+from refsync.pages.markups import read_page
 from refsync.plan import web
-from refsync.plan.mirrors import mirrored
 from refsync.plan.notices import with_notice
 from refsync.render.dialects import dialect_for
 from refsync.render.dialects.markdown import Dialect
@@ -22,13 +23,14 @@ from refsync.render.schemas.examples import dumped
 
 _FRONT_MATTER = re.compile(r"\A---\n(.*?\n)---\n+", re.DOTALL)
 _TITLE = re.compile(r"\A# (.*)\n+")
+_NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|[/#?]|$")
 _OF_ONE_PAGE = ("description", "id", "permalink", "sidebar_label", "slug")
 """Keys of front matter that the pages split off an index do not share with it."""
 
 
 def renderer_for(manifest: Manifest, model: Model) -> Renderer:
     homes: dict[str, list[Home]] = {}
-    for page in sorted(manifest.pages, key=_rank):
+    for page in sorted(manifest.pages, key=_link_priority):
         if page.source and not _is_dotenv(page):
             homes.setdefault(page.source, []).append(Home(page.output, page.options, page.split))
     return Renderer(model, manifest.root, manifest.templates, homes)
@@ -45,7 +47,7 @@ def generated(
         if pages.setdefault(path, text) is not text:
             raise RefsyncError(f"{path}: two outputs would be written to this file. Change one of them.")
 
-    for page in sorted(manifest.pages, key=_rank):
+    for page in sorted(manifest.pages, key=_link_priority):
         if not page.explorer:
             texts, origin = _page(manifest, page, renderer, model, {**filled, **pages})
             for path, text in texts.items():
@@ -53,8 +55,8 @@ def generated(
                 add(path, with_notice(text, path, origin, manifest.repair, page.options.dialect))
                 if path.lower().endswith(MARKDOWN_SUFFIXES):
                     sites.setdefault(dialect_for(path, page.options.dialect), []).append(path)
-    for write, paths in sites.items():
-        pages.update(write.linked({path: pages[path] for path in paths}))
+    for dialect, paths in sites.items():
+        pages.update(dialect.linked({path: pages[path] for path in paths}))
     if manifest.web_dataset:
         rows = web.web_rows(model, renderer, {**pages, **filled})
         for path, text in _explorer(manifest, manifest.web_dataset, rows, {**pages, **filled}).items():
@@ -63,7 +65,7 @@ def generated(
     return pages
 
 
-def _rank(page: PageSpec) -> tuple[bool, bool, bool]:
+def _link_priority(page: PageSpec) -> tuple[bool, bool, bool]:
     """Links lead to the first page that has their item, and a mirror may copy any other output."""
     is_whole = page.source and not page.options.only
     return not is_whole, bool(page.mirror), page.options.layout != "sections"
@@ -81,8 +83,8 @@ def _page(
         text = re.sub("\r\n?", "\n", original.removeprefix("\ufeff"))
         text = mirrored(text, page.mirror, page.output, copies)
         if page.output.lower().endswith(MARKDOWN_SUFFIXES) and not page.mirror.lower().endswith(".mdx"):
-            write = dialect_for(page.output, page.options.dialect)
-            text = write.finish(write.translated(text))
+            dialect = dialect_for(page.output, page.options.dialect)
+            text = dialect.finish(dialect.translated(text))
         return {page.output: text}, page.mirror
     assert page.source
     spec = manifest.sources[page.source]
@@ -107,6 +109,24 @@ def _built_in(page: PageSpec, source: Source, renderer: Renderer) -> dict[str, s
         return {page.output: renderer.page(source.name, page.output, page.options, page.title)}
     texts = renderer.pages(source.name, page.output, page.options, page.title)
     return {path: mirrored(text, page.output, path, {}) for path, text in texts.items()}
+
+
+def mirrored(text: str, original: str, output: str, copies: Mapping[str, str]) -> str:
+    """A page for another folder, with its relative links still leading where they did.
+
+    `copies` maps each mirrored file to its mirror, so that mirrors link to each other.
+    """
+    pieces, position = [], 0
+    for start, target in sorted({(link.offset(), link.text) for link in read_page(text, original).links}):
+        if _NOT_RELATIVE.match(target) or not text.startswith(target, start):
+            continue
+        path, *rest = re.split("(?=[#?])", target, maxsplit=1)
+        file = posixpath.normpath(posixpath.join(posixpath.dirname(original), unquote(path)))
+        relative = posixpath.relpath(copies.get(file, file), posixpath.dirname(output) or ".")
+        slash = "/" if path.endswith("/") else ""
+        pieces += [text[position:start], quote(relative, safe="/\\&;,@+"), slash, *rest]
+        position = start + len(target)
+    return "".join(pieces) + text[position:]
 
 
 def _is_dotenv(page: PageSpec) -> bool:
