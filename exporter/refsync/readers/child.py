@@ -1,4 +1,4 @@
-"""One running program: its output by lines, its deadline, and an end that takes its children along."""
+"""One running program: its output by lines, its deadline, and stopping it with all its children."""
 
 import contextlib
 import glob
@@ -15,10 +15,11 @@ from typing import IO
 
 from refsync.errors import RefsyncError
 from refsync.limits import MAX_BYTES
+from refsync.readers.probe.help_text import without_colours
 
 _EXIT_SECONDS, _GRACE_SECONDS = 2, 0.5
 _TAIL_BYTES, _TAIL_LINES, _TAIL_WIDTH = 1_000_000, 8, 200
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _STACK_FRAME = re.compile(r'\s+at |\s+File "|\t')
 _CAUSE = re.compile(r"\b(\w*(Error|Exception)|error|ERROR|panic|panicked|(?i:fatal))\b")
 
@@ -143,7 +144,7 @@ def timed_out(seconds: float) -> str:
 
 def _cause_and_end(stderr: str) -> list[str]:
     """Python prints the cause below its stack frames. Node, Go, Rust and Java print it above them."""
-    lines = [line for line in _COLOUR.sub("", stderr).splitlines() if line.strip()]
+    lines = [line for line in _CONTROL.sub("", without_colours(stderr)).splitlines() if line.strip()]
     if len(lines) <= _TAIL_LINES:
         return lines
     lines = [line for line in lines if not _STACK_FRAME.match(line)] or lines

@@ -27,12 +27,12 @@ _FIXED = {
     "PYTHON_DOTENV_DISABLED": "1",
 }
 # These say where programs and libraries are, not how the subject behaves.
-_LOCATING = re.compile(
+_TOOL_LOCATIONS = re.compile(
     r"(DY)?LD_LIBRARY_PATH|PYTHONHOME|NODE_PATH|JAVA_HOME|DOTNET_ROOT|SYSTEMROOT|COMSPEC|PATHEXT"
     r"|(PYENV|NODENV|RBENV|ASDF|MISE|VOLTA|RUSTUP)_\w+"
 )
 # A launcher such as npx or uvx also has to reach its registry.
-_FETCHING = re.compile(
+_REGISTRY_ACCESS = re.compile(
     r"(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|NODE_EXTRA_CA_CERTS"
     r"|(NPM_CONFIG|UV|PIP|PIPX|COREPACK|DOCKER)_\w+|GO(PROXY|FLAGS|ROOT)",
     re.IGNORECASE,
@@ -84,7 +84,7 @@ def fixed_environment(python: Path, scratch: Path, *, launcher: bool) -> dict[st
     kept = {
         name: value
         for name, value in os.environ.items()
-        if _LOCATING.fullmatch(name) or (launcher and _FETCHING.fullmatch(name))
+        if _TOOL_LOCATIONS.fullmatch(name) or (launcher and _REGISTRY_ACCESS.fullmatch(name))
     }
     for name, below_home in (_INSTALLS | _CACHES if launcher else _INSTALLS).items():
         usual = os.path.join(os.path.expanduser("~"), below_home)

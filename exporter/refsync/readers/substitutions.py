@@ -59,11 +59,10 @@ def _schema(node: Any, change: Callable[[str], str]) -> Any:
         return [_schema(item, change) for item in node]
     if not isinstance(node, dict):
         return node
-    return {
-        keyword: {change(name): _schema(inner, change) for name, inner in value.items()}
-        if keyword in keywords.SCHEMA_MAPS
-        else _schema(value, change)
-        if keyword in _SCHEMA_STRUCTURE
-        else map_strings(value, change)
-        for keyword, value in node.items()
-    }
+    return {keyword: _keyword(keyword, value, change) for keyword, value in node.items()}
+
+
+def _keyword(keyword: str, value: Any, change: Callable[[str], str]) -> Any:
+    if keyword in keywords.SCHEMA_MAPS:
+        return {change(name): _schema(inner, change) for name, inner in value.items()}
+    return _schema(value, change) if keyword in _SCHEMA_STRUCTURE else map_strings(value, change)

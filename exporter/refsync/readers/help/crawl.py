@@ -45,7 +45,7 @@ def crawl(spec: SourceSpec, programs: Programs) -> dict[str, Any]:
     try:
         while level:
             answers = zip(level, pool.map(ask_subcommand, level), strict=True)
-            level = [below for row, said in answers for below in tree.add(row, said)]
+            level = [below for row, parsed in answers for below in tree.add(row, parsed)]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)  # `programs` stops those that still run
     store_inherited_once(tree.entries)
@@ -64,7 +64,7 @@ def _ask(spec: SourceSpec, programs: Programs, words: Words) -> Help:
     if len(printed) > _MAX_CHARACTERS:
         raise child.failure(problem=f"printed more than the limit of {_MAX_CHARACTERS:,} characters")
     texts = [programs.without_host(text) for text in (printed, child.stderr) if text.strip()]
-    understood = [said for text in texts if (said := read_help(text, words)).usage or said.has_lists]
+    understood = [parsed for text in texts if (parsed := read_help(text, words)).usage or parsed.has_lists]
     if not understood and not (succeeded and texts):
         raise child.failure(problem="printed nothing for `--help`" if succeeded else "")
     return understood[0] if understood else Help()
@@ -80,29 +80,29 @@ class _Tree:
         self.entries: dict[Words, Entry] = {}
         self.warnings: list[str] = []
 
-    def add(self, row: Entry, said: Help | str) -> list[Entry]:
+    def add(self, row: Entry, parsed: Help | str) -> list[Entry]:
         """Records a command, given its help or why it has none. The result is the rows to ask next."""
         words = row["words"]
-        if isinstance(said, Help):
-            same = self._printed_by.get(said.fingerprint)
-            if same and same[:-1] == words[:-1] and same[-1] in " ".join(said.usage).split():
+        if isinstance(parsed, Help):
+            same = self._printed_by.get(parsed.fingerprint)
+            if same and same[:-1] == words[:-1] and same[-1] in " ".join(parsed.usage).split():
                 self.entries[same]["aliases"].append(words[-1])
                 return []
-            if said == Help():
-                said = "its text was not understood"
-            elif same is not None and (words[: len(same)] == same or said.commands):
-                said = f"it prints the help of `{self.entries[same]['name']}` again"
-        if isinstance(said, str) and words == ("help",):
+            if parsed == Help():
+                parsed = "its text was not understood"
+            elif same is not None and (words[: len(same)] == same or parsed.commands):
+                parsed = f"it prints the help of `{self.entries[same]['name']}` again"
+        if isinstance(parsed, str) and words == ("help",):
             self.entries[()]["hidden"] += ["help", *row["aliases"]]
             return []
         shown = f"`{' '.join([self._program, *words])} --help`"
-        if isinstance(said, str):
-            self.warnings.append(f"{shown} was not read: {said}")
-            said = Help()
-        self.warnings += [f"{shown} has a line that was not understood: {each}" for each in said.unread]
-        self._printed_by.setdefault(said.fingerprint, words)
-        self.entries[words] = command_entry(self._program, row, said)
-        return [each for each in said.commands if words != ("help",) and self._should_ask(each, words)]
+        if isinstance(parsed, str):
+            self.warnings.append(f"{shown} was not read: {parsed}")
+            parsed = Help()
+        self.warnings += [f"{shown} has a line that was not understood: {each}" for each in parsed.unread]
+        self._printed_by.setdefault(parsed.fingerprint, words)
+        self.entries[words] = command_entry(self._program, row, parsed)
+        return [each for each in parsed.commands if words != ("help",) and self._should_ask(each, words)]
 
     def _should_ask(self, row: Entry, parent: Words) -> bool:
         words = row["words"]

@@ -10,32 +10,32 @@ from refsync.readers.help.usage import after_name, arguments_in, wrapped
 from refsync.readers.probe.help_text import as_markdown
 
 _ADDS_COMMANDS = re.compile(r"(plugin|extension|addon)s?|alias")
-_PLACE = {"group", "global", "inherited"}
+_POSITION_KEYS = {"group", "global", "inherited"}
 
 
-def command_entry(program: str, row: Entry, said: Help) -> Entry:
+def command_entry(program: str, row: Entry, parsed: Help) -> Entry:
     """`row` is what its parent's list says of the command."""
     words = row["words"]
     name = " ".join([program, *words])
-    calls = [after_name(line, program, words) for line in said.usage]
-    options = said.options.values()
+    calls = [after_name(line, program, words) for line in parsed.usage]
+    options = parsed.options.values()
     takes_value = {flag for option in options if option.get("value") for flag in option["flags"]}
-    in_usage = arguments_in(calls[0], takes_value, bool(said.commands)) if calls else []
+    in_usage = arguments_in(calls[0], takes_value, bool(parsed.commands)) if calls else []
     by_name = {each["name"].lower(): each for each in in_usage}
-    arguments = [read_argument(each, by_name) for each in said.arguments] or in_usage
-    listed = [each["words"][-1] for each in said.commands]
-    default = next((each["words"][-1] for each in said.commands if "is_default" in each), "")
-    run_by_flag = [alias for each in said.commands for alias in each["aliases"] if alias.startswith("-")]
-    takes_other_words = arguments or default or said.unread or any(map(_ADDS_COMMANDS.fullmatch, listed))
+    arguments = [read_argument(each, by_name) for each in parsed.arguments] or in_usage
+    listed = [each["words"][-1] for each in parsed.commands]
+    default = next((each["words"][-1] for each in parsed.commands if "is_default" in each), "")
+    run_by_flag = [alias for each in parsed.commands for alias in each["aliases"] if alias.startswith("-")]
+    takes_other_words = arguments or default or parsed.unread or any(map(_ADDS_COMMANDS.fullmatch, listed))
     return {
         "name": name,
-        "description": _paragraphs(said.description) or row.get("description"),
-        "epilog": _paragraphs(said.epilog),
+        "description": _paragraphs(parsed.description) or row.get("description"),
+        "epilog": _paragraphs(parsed.epilog),
         "usage": "\n".join(wrapped(name, call) for call in calls if call),
-        "aliases": _aliases(name, row, said),
+        "aliases": _aliases(name, row, parsed),
         "deprecated": row.get("deprecated"),
         "group": row.get("group"),
-        "groups": said.groups,
+        "groups": parsed.groups,
         "arguments": arguments,
         "options": [{key: each[key] for key in each if key != "hidden"} for each in options],
         "hidden": [flag for option in options for flag in option.get("hidden", ())] + run_by_flag,
@@ -50,9 +50,9 @@ def _paragraphs(parts: list[str]) -> str:
     return "\n\n".join(blocks[1:] if blocks[1:2] == blocks[:1] else blocks)
 
 
-def _aliases(name: str, row: Entry, said: Help) -> list[str]:
+def _aliases(name: str, row: Entry, parsed: Help) -> list[str]:
     """Some programs list whole commands, of which only those with the same parent are another spelling."""
-    words, typed = row["words"], [each.split() for each in said.aliases if each]
+    words, typed = row["words"], [each.split() for each in parsed.aliases if each]
     own = [each[-1] for each in typed if len(each) == 1 or each[1:-1] == name.split()[1:-1]]
     return [each for each in dict.fromkeys([*row.get("aliases", ()), *own]) if words and each != words[-1]]
 
@@ -78,4 +78,6 @@ def store_inherited_once(entries: Mapping[Words, Entry]) -> None:
 
 def _is_same(one: Entry, other: Entry) -> bool:
     """Of two options with the same flags. cobra words `--help` anew for each command."""
-    return "--help" in one["flags"] or all(one.get(key) == other.get(key) for key in {*one, *other} - _PLACE)
+    return "--help" in one["flags"] or all(
+        one.get(key) == other.get(key) for key in {*one, *other} - _POSITION_KEYS
+    )

@@ -147,14 +147,14 @@ def _read_commands(table: list[Row], words: Words, group: str, found: Help) -> N
         remarks = read_remarks(row.text)
         if row.head.endswith(":") and not row.text.strip():  # a category of urfave/cli
             group = row.head.removesuffix(":")
-        elif (typed := _typed(tuple(first.split()), words, found, "is_default" in remarks)) is None:
+        elif (typed := _words_to_run(tuple(first.split()), words, found, "is_default" in remarks)) is None:
             found.unread.append(row.head)
         elif typed != words:
             aliases = list(filter(None, aliases + remarks.get("aliases", [])))
             found.commands.append(remarks | {"words": typed, "aliases": aliases, "group": group})
 
 
-def _typed(own: Words, above: Words, found: Help, is_default: bool) -> Words | None:
+def _words_to_run(own: Words, above: Words, found: Help, is_default: bool) -> Words | None:
     """The words that run a listed command. A flag or a sentence is never among them."""
     # oclif begins a row with the words of the command above, and yargs with the program too.
     programs = {line.partition(" ")[0] for line in found.usage} | {"$0"}

@@ -10,9 +10,9 @@ from refsync.readers.help.usage import placeholder, top_level_words
 _FLAG = r"(?:--?(?:\[no-?\])?[A-Za-z0-9](?:[\w.-]*\w)?|-[?.#@])"
 _SPELLING = re.compile(rf"({_FLAG})(\.\.\.)?(?:[ =](\S.*)|(\[=.*\]))?")
 _NEXT_SPELLING = re.compile(r"(?:, *| */ *| *\| *| +)(?=--?[A-Za-z0-9?\[])(?![^\[<{]{0,200}[\]>}])")
-_RUNS_ON = re.compile(rf"((?:{_FLAG}, )*{_FLAG}(?: <\S+>)?) ([A-Z][a-z].* .*)")
+_HEAD_AND_TEXT = re.compile(rf"((?:{_FLAG}, )*{_FLAG}(?: <\S+>)?) ([A-Z][a-z].* .*)")
 _WITH_DEFAULT = re.compile(r"([^=]+)=(.+):")  # as kubectl writes it
-_AGAIN = re.compile(r" \[ -.* \]$")  # urfave/cli repeats an option that can be repeated
+_REPEATED = re.compile(r" \[ -.* \]$")  # urfave/cli repeats an option that can be repeated
 _OWN_LONG_FLAG = re.compile(r"--(?!no-|help$|version$)")
 _PLACEHOLDER = re.compile(r"[\[<{(].*|[^a-z]+")
 _CHOICES = re.compile(r"\{([^{}\s]+)\}|\[([^\[\]\s<]+\|[^\[\]\s]+)\]")
@@ -23,10 +23,10 @@ _FACTS = ("description", "default", "choices", "env", "required", "deprecated")
 
 def read_option(row: Row, *, is_yargs: bool = False) -> Entry | None:
     """None unless the row's head is nothing but flags and placeholders."""
-    head, text = _AGAIN.sub("", row.head), row.text
+    head, text = _REPEATED.sub("", row.head), row.text
     if parts := _WITH_DEFAULT.fullmatch(head):
         head, text = parts[1], f"{text} [default: {parts[2]}]"
-    elif not text.partition("\n")[0] and (parts := _RUNS_ON.fullmatch(head)):  # it filled its column
+    elif not text.partition("\n")[0] and (parts := _HEAD_AND_TEXT.fullmatch(head)):  # it filled its column
         head, text = parts[1], parts[2] + text
     pieces = _NEXT_SPELLING.split(head)
     spellings = [match for each in pieces if (match := _SPELLING.fullmatch(each))]
@@ -43,7 +43,7 @@ def read_option(row: Row, *, is_yargs: bool = False) -> Entry | None:
         value = "[VALUE]"
     option = {key: remarks[key] for key in _FACTS if key in remarks} | _value(value, remarks)
     option |= _flags([each[1] for each in spellings], head, remarks.get("aliases", []))
-    if _AGAIN.search(row.head) or any(each[2] for each in spellings):
+    if _REPEATED.search(row.head) or any(each[2] for each in spellings):
         option["multiple"] = True
     if not option.get("value") and not option["opposites"] and option.get("default") is not True:
         option.pop("default", None)  # a switch is off unless it is given
@@ -79,11 +79,8 @@ def _value(written: str, remarks: Entry) -> Entry:
             return {}
         facts = {"value": "VALUE", "value_optional": stated == "string", "multiple": stated == "array"}
         return facts | {"type": TYPES.get(stated or "")}
-    if listed := _CHOICES.fullmatch(written):
-        return {
-            "value": "VALUE",
-            "choices": [each for each in re.split("[,|]", listed[1] or listed[2]) if each],
-        }
+    if choices := _choices(written):
+        return {"value": "VALUE", "choices": list(filter(None, choices))}
     if attached := re.fullmatch(r"(\w+)\[=.*\]", written):  # cobra's way to show an optional value
         written = f"[={attached[1]}]"
     value = re.sub(r"<([^<>]*)>", r"\1", written) if written.count("<") == 1 else written
@@ -93,13 +90,19 @@ def _value(written: str, remarks: Entry) -> Entry:
     return facts
 
 
+def _choices(written: str) -> list[str]:
+    """From `{a,b}` or `[a|b]`."""
+    listed = _CHOICES.fullmatch(written)
+    return re.split("[,|]", listed[1] or listed[2]) if listed else []
+
+
 def read_argument(row: Row, in_usage: dict[str, Entry]) -> Entry:
     """A usage line often knows better than the row whether an argument is required or repeated."""
     argument = placeholder(row.head)
     argument |= in_usage.get(argument["name"].lower(), {})
     text = re.sub(r"\A( *)\(([\w.-]+(?:\|[\w.-]+)+)\)", r"\1<options: \2>", row.text)  # oclif's choices
     remarks = read_remarks(text)
-    if listed := _CHOICES.fullmatch(row.head):
-        argument["choices"] = re.split("[,|]", listed[1] or listed[2])
+    if choices := _choices(row.head):
+        argument["choices"] = choices
     argument["type"] = TYPES.get(remarks.get("stated_type", ""))
     return argument | {key: remarks[key] for key in _FACTS if key in remarks}

@@ -109,7 +109,7 @@ def _schema(tool: Descriptor, key: str, bundler: Bundler) -> Node | None:
     try:
         return inlined(add_generated(bundler, tool[key], shown), bundler.shapes)
     except RefsyncError as error:
-        # One dangling reference must not cost the reader the whole server.
+        # One broken reference must not stop the rest of the server from being documented.
         bundler.warnings.append(f"{error} The references of this schema are left out.")
         return add_generated(bundler, _without_references(tool[key]), shown)
 

@@ -88,10 +88,10 @@ def _list_in_one_session(transport: Transport) -> dict[str, Any]:
     transport.revision = None
     session = _Session(transport)
     try:
-        greeting = session.open()
-        offered = greeting.get("capabilities")
+        server_info = session.open()
+        offered = server_info.get("capabilities")
         offered = offered if isinstance(offered, dict) else {}
-        listing = {"instructions": greeting.get("instructions"), "warnings": session.warnings}
+        listing = {"instructions": server_info.get("instructions"), "warnings": session.warnings}
         # A server may register tools only after the handshake, and says so while it is being listed.
         for _ in range(_MOST_ROUNDS):
             session.changed = False
@@ -114,26 +114,26 @@ class _Session:
         self._meta: Message = {}
 
     def open(self) -> Message:
-        """The handshake comes first: every server so far takes it, and old ones choke on its successor."""
+        """The handshake comes first: every server so far takes it, and old ones fail on `server/discover`."""
         try:
-            return self._shake_hands(HANDSHAKE_REVISIONS[0])
+            return self._initialize(HANDSHAKE_REVISIONS[0])
         except _Refusal as refusal:
             named = [revision for revision in HANDSHAKE_REVISIONS[1:] if revision in str(refusal.error)]
             if named:
-                return self._shake_hands(named[0])
+                return self._initialize(named[0])
             try:
                 return self._discover()
             except _Refusal as second:
                 raise self.transport.failure(f"{refusal}, and {second}") from None
 
-    def _shake_hands(self, revision: str) -> Message:
+    def _initialize(self, revision: str) -> Message:
         offer = {"protocolVersion": revision, "capabilities": _CAPABILITIES, "clientInfo": _CLIENT}
-        greeting = self._ask("initialize", offer)
+        server_info = self._ask("initialize", offer)
         # Lists are the same in every revision so far, so one that is not known here is taken too.
-        agreed = str(greeting.get("protocolVersion"))
+        agreed = str(server_info.get("protocolVersion"))
         self.transport.revision = agreed if re.fullmatch(r"[0-9-]+", agreed) else revision
         self.transport.send({"jsonrpc": "2.0", "method": "notifications/initialized"})
-        return greeting
+        return server_info
 
     def _discover(self) -> Message:
         self.transport.revision = STATELESS_REVISION

@@ -38,7 +38,7 @@ class _Call(NamedTuple):
     """The arguments that it gives to click."""
 
 
-class _Caught(BaseException):
+class _ParsingStarted(BaseException):
     """Ends the program where it starts to parse. No `except Exception` can swallow it."""
 
 
@@ -88,7 +88,7 @@ def _find_parser(target: str, module: str) -> _Call:
     if ":" in target:
         with contextlib.suppress(Exited):  # a script that parses as it is imported is run as a script
             return _parser_of(load(target), target)
-    return _catch(lambda: runpy.run_module(module, run_name="__main__"), target)
+    return _run_until_parsing(lambda: runpy.run_module(module, run_name="__main__"), target)
 
 
 def _parser_of(value: Any, shown: str) -> _Call:
@@ -111,7 +111,7 @@ def _parser_of(value: Any, shown: str) -> _Call:
             return asyncio.run(result)
         return result
 
-    return _catch(call, shown)
+    return _run_until_parsing(call, shown)
 
 
 def _is_parser(value: Any) -> bool:
@@ -123,7 +123,7 @@ def _unwrapped(parser: Any) -> Any:
     return sys.modules["typer.main"].get_command(parser) if hasattr(parser, "registered_commands") else parser
 
 
-def _catch(run: Callable[[], Any], shown: str) -> _Call:
+def _run_until_parsing(run: Callable[[], Any], shown: str) -> _Call:
     """Calls are traced rather than patched, since a program may import or vendor its library at any time."""
     seen: list[_Call] = []
 
@@ -132,13 +132,13 @@ def _catch(run: Callable[[], Any], shown: str) -> _Call:
         if name in ("main", "make_context") and is_click(frame.f_locals.get("self")):
             _, _, keywords, values = inspect.getargvalues(frame)
             seen.append(_Call(values["self"], passed={**values, **values.get(keywords or "", {})}))
-            raise _Caught
+            raise _ParsingStarted
         if name.startswith(("parse_", "print_help")) and frame.f_globals is vars(argparse):
             parser, lenient = frame.f_locals["self"], "known" in name
             seen.append(_Call(parser, lenient))
             # A parser without help that takes only what it knows looks ahead for the real one.
             if not lenient or "--help" in parser._option_string_actions or parser._subparsers:
-                raise _Caught
+                raise _ParsingStarted
 
     outcome = "returned"
     sys.settrace(trace)
@@ -147,7 +147,7 @@ def _catch(run: Callable[[], Any], shown: str) -> _Call:
         for each in result if isinstance(result, tuple) else [result]:
             if _is_parser(each):
                 return _Call(_unwrapped(each))
-    except _Caught:
+    except _ParsingStarted:
         pass
     except SystemExit:
         outcome = "exited"

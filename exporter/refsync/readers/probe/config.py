@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import types
 from typing import Any, get_origin
 
 from .hints import Schemas, is_pydantic, unaliased
-from .loading import Unreadable, kind_of, load
+from .loading import Unreadable, kind_of, load_value
 from .records import is_record
 from .registry import is_registry, registry_schema
 from .values import plain
@@ -20,9 +19,7 @@ _FILE_KEYS = {
 
 
 def read(request: dict[str, Any]) -> dict[str, Any]:
-    target = load(request["target"])
-    if isinstance(target, (types.FunctionType, types.MethodType)):
-        target = target()
+    target = load_value(request["target"])
     if is_registry(target):
         return {"schema": registry_schema(target, request["target"]), "coerces": True}
     if isinstance(target, dict):

@@ -32,7 +32,7 @@ def declarations(cls: type) -> dict[str, Declaration]:
     found: dict[str, Declaration] = {}
     for owner in reversed(_ancestors(cls)):
         node = _definition(owner)
-        own = dict(declared_in(node.body, owner.__module__)) if node else {}
+        own = dict(_declared_in(node.body, owner.__module__)) if node else {}
         listed = split_fields(_docstring(owner), {**found, **own})[1]
         for name in {**own, **listed}:
             inherited = found.get(name, Declaration())
@@ -61,7 +61,7 @@ def describe_members(node: dict[str, Any], cls: Any) -> dict[str, Any]:
 
 
 def module_declarations(module: str) -> dict[str, Declaration]:
-    return dict(declared_in(_tree(module).body, module))
+    return dict(_declared_in(_tree(module).body, module))
 
 
 @cache
@@ -89,16 +89,16 @@ def guarded_imports(module: str, name: str) -> list[str]:
     ]
 
 
-def declared_in(body: list[ast.stmt], module: str) -> Iterator[tuple[str, Declaration]]:
+def _declared_in(body: list[ast.stmt], module: str) -> Iterator[tuple[str, Declaration]]:
     for index, statement in enumerate(body):
         if isinstance(statement, (ast.Assign, ast.AnnAssign)):
             target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
             if isinstance(target, ast.Name):
-                text = docstring_after(body, index) or _comment_above(statement, module)
+                text = _docstring_after(body, index) or _comment_above(statement, module)
                 yield target.id, Declaration(text, _depends_on_host(statement.value, module))
 
 
-def docstring_after(body: list[ast.stmt], index: int) -> str:
+def _docstring_after(body: list[ast.stmt], index: int) -> str:
     after = body[index + 1] if index + 1 < len(body) else None
     text = after.value.value if isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant) else ""
     return inspect.cleandoc(text) if isinstance(text, str) else ""

@@ -14,14 +14,14 @@ from .loading import WARNINGS
 
 
 class _Undefined:
-    """In place of a name that cannot be had. It has no schema, and takes any type arguments."""
+    """In place of a name that cannot be imported. It has no schema, and takes any type arguments."""
 
     def __class_getitem__(cls, _: Any) -> type:
         return cls
 
 
 def hints_of(cls: type) -> dict[str, Any]:
-    """One by one, so that an annotation that cannot be evaluated costs only itself."""
+    """Evaluated one by one, so that one that fails does not lose the others."""
     hints = {}
     for owner in reversed(cls.__mro__):
         for name, written in _written(owner).items():

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import Any, get_args, get_origin
 
 from .declarations import Declaration, declarations, module_declarations
-from .hints import Schemas, is_union, unaliased
+from .hints import Schemas, is_literal, is_union, unaliased
 from .loading import Unreadable, kind_of, load, load_module
 from .records import is_record
 
@@ -29,7 +29,7 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
     schemas = Schemas("serialization")
     return {
         "schema": {"anyOf": [schemas.of(member) for member in members], "$defs": schemas.definitions},
-        "tags": [_wire_name(member, tag) for tag in tags for member in members[:1]],
+        "tags": [_serialised_name(member, tag) for tag in tags for member in members[:1]],
     }
 
 
@@ -52,17 +52,13 @@ def _members(value: Any, tags: list[str], shown: str) -> Iterator[Any]:
             yield from _members(member, tags, shown)
     elif isinstance(value, str):
         yield typing.Literal[value]
-    elif is_record(get_origin(value) or value) or isinstance(value, enum.EnumMeta) or _is_literal(value):
+    elif is_record(get_origin(value) or value) or isinstance(value, enum.EnumMeta) or is_literal(value):
         yield value
     elif value is not type(None):
         raise Unreadable(
             f"`{shown}` holds {kind_of(value)}. "
             "Events are pydantic models, dataclasses, TypedDicts or an enum."
         )
-
-
-def _is_literal(value: Any) -> bool:
-    return getattr(get_origin(value), "_name", "") == "Literal"
 
 
 def _concrete_subclasses(base: type) -> list[type]:
@@ -76,7 +72,7 @@ def _concrete_subclasses(base: type) -> list[type]:
     return list(dict.fromkeys(found))
 
 
-def _wire_name(member: Any, field: str) -> str:
+def _serialised_name(member: Any, field: str) -> str:
     return getattr(getattr(member, "model_fields", {}).get(field), "serialization_alias", None) or field
 
 

@@ -44,6 +44,10 @@ def is_union(annotation: Any) -> bool:
     return get_origin(annotation) in (typing.Union, getattr(types, "UnionType", typing.Union))
 
 
+def is_literal(annotation: Any) -> bool:
+    return getattr(get_origin(annotation), "_name", "") == "Literal"
+
+
 def is_pydantic(annotation: Any) -> bool:
     return isinstance(annotation, type) and hasattr(annotation, "__pydantic_core_schema__")
 
@@ -71,7 +75,7 @@ class Schemas:
             return self.of(arguments[0])
         if is_union(annotation):
             return {"anyOf": [self.of(each) for each in arguments]}
-        if getattr(origin, "_name", "") == "Literal":
+        if is_literal(annotation):
             values = [plain(each, "a Literal") for each in arguments]
             return {"const": values[0]} if len(values) == 1 else {"enum": values}
         if hasattr(annotation, "__supertype__"):

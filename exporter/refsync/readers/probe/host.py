@@ -85,7 +85,7 @@ class _Unbound:
         return self._function(*args, **options)
 
 
-def made_by(factory: Callable[[], Any]) -> Any:
+def factory_default(factory: Callable[[], Any]) -> Any:
     """What a default's factory makes, or UNKNOWN if that would differ at another time or place."""
     called: set[str] = set()
     entered: set[str] = set()

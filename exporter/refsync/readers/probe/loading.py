@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from importlib import import_module
-from types import ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 WARNINGS: list[str] = []
@@ -36,6 +36,12 @@ def load(target: str) -> Any:
             raise Unreadable(f"`{module_name}` has no `{attribute}`.{hint}")
         value = getattr(value, step)
     return value
+
+
+def load_value(target: str) -> Any:
+    """A function stands for what it returns."""
+    value = load(target)
+    return value() if isinstance(value, (FunctionType, MethodType)) else value
 
 
 def load_module(name: str) -> ModuleType:

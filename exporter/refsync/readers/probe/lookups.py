@@ -36,7 +36,7 @@ def paths_of(name: str, field: Any, config: dict[str, Any]) -> list[tuple[Path, 
     return [*aliases, ((name,), False)] if by_name or not aliases else aliases
 
 
-def arrives(route: Route, *, as_json: bool) -> bool:
+def reaches_field(route: Route, *, as_json: bool) -> bool:
     """Whether the variable's value reaches the field, and with `as_json`, is decoded on the way."""
     if len(route.levels) == len(route.levels[0]) == 1 and not route.within:
         return True  # asking costs a pass over all the fields

@@ -11,9 +11,9 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from .declarations import declarations, describe_members
 from .docstrings import split_fields
-from .host import UNKNOWN, HostNumber, HostText, made_by
+from .host import UNKNOWN, factory_default
 from .records import set_fields
-from .values import drop_secret_default, plain, without_secrets
+from .values import drop_secret_default, is_private, plain, without_secrets
 
 
 def model_schema(annotation: Any, mode: Any, *, by_alias: bool = True) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def chosen_values(instance: Any) -> dict[str, Any] | None:
 
 def encoded(value: Any) -> Any:
     """A default as pydantic would write it, or UNKNOWN."""
-    if value is UNKNOWN or isinstance(value, (HostNumber, HostText)) or hasattr(value, "get_secret_value"):
+    if value is UNKNOWN or is_private(value):
         return UNKNOWN
     if (chosen := chosen_values(value)) is not None:
         fields = getattr(type(value), "model_fields", {})
@@ -47,7 +47,7 @@ def encoded(value: Any) -> Any:
         return UNKNOWN
 
 
-def holding(path: Sequence[Any], node: dict[str, Any]) -> dict[str, Any]:
+def nested_at(path: Sequence[Any], node: dict[str, Any]) -> dict[str, Any]:
     """The schema of the JSON that has `node` at this path of keys and indexes."""
     description = node.get("description")
     for step in reversed(path):
@@ -71,7 +71,7 @@ class _Generator(GenerateJsonSchema):
     def default_schema(self, schema: Any) -> dict[str, Any]:
         value = schema.get("default", UNKNOWN)
         if "default_factory" in schema and not schema.get("default_factory_takes_data"):
-            value = made_by(schema["default_factory"])
+            value = factory_default(schema["default_factory"])
         result, default = dict(self.generate_inner(schema["schema"])), encoded(value)
         return result if default is UNKNOWN else {**result, "default": default}
 
@@ -132,7 +132,7 @@ class _Generator(GenerateJsonSchema):
 def _move(record: dict[str, Any], name: str, path: list[Any]) -> None:
     """pydantic lists a field with an `AliasPath` under its own name, where it is not read."""
     (head, *within), properties = path, record["properties"]
-    node = holding(within, properties.pop(name))
+    node = nested_at(within, properties.pop(name))
     properties[head] = {"allOf": [properties[head], node]} if head in properties else node
     if name in record.get("required", ()):
         record["required"] = [head if each == name else each for each in record["required"]]

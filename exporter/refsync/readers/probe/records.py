@@ -7,9 +7,9 @@ import typing
 from typing import Any, NamedTuple, get_args, get_origin
 
 from .evaluation import hints_of
-from .host import UNKNOWN, made_by
+from .host import UNKNOWN, factory_default
 
-_MARKS = (
+_RECORD_ATTRIBUTES = (
     "__dataclass_fields__",
     "__total__",
     "_field_defaults",
@@ -28,7 +28,7 @@ class Field(NamedTuple):
 
 
 def is_record(cls: Any) -> bool:
-    return isinstance(cls, type) and any(hasattr(cls, mark) for mark in _MARKS)
+    return isinstance(cls, type) and any(hasattr(cls, mark) for mark in _RECORD_ATTRIBUTES)
 
 
 def fields_of(cls: Any) -> list[Field]:
@@ -55,7 +55,7 @@ def _field(field: Any, hint: Any) -> Field:
     absent = field.default is dataclasses.MISSING or type(field.default).__name__ == "_Nothing"
     if factory is not dataclasses.MISSING:
         # A section's own fields carry its defaults.
-        default, absent = UNKNOWN if is_record(factory) else made_by(factory), False
+        default, absent = UNKNOWN if is_record(factory) else factory_default(factory), False
     else:
         default = UNKNOWN if absent else field.default
     if dataclasses.is_dataclass(default) and not isinstance(default, type):

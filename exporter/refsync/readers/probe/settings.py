@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import Any, get_args, get_origin
 
 from .hints import is_union, unaliased
-from .host import UNKNOWN, made_by
+from .host import UNKNOWN, factory_default
 from .legacy_settings import read_legacy
 from .loading import Unreadable, kind_of, load
-from .lookups import Path, Route, arrives, is_decoded, paths_of, separator_of
+from .lookups import Path, Route, is_decoded, paths_of, reaches_field, separator_of
 from .values import is_secret
 
 Classes = tuple[Any, ...]
@@ -59,6 +59,8 @@ def read(request: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Walk:
+    """Goes through a settings class and the models within it."""
+
     def __init__(self) -> None:
         self.definitions: dict[str, Any] = {}
         self.prefixes: set[str] = set()
@@ -77,7 +79,7 @@ class _Walk:
         if own:
             self.prefixes.add(_cased(config.get("env_prefix", ""), cls))
         # What the default was given as an argument outranks the class's own variable.
-        arguments = given.keys() - (chosen_values(made_by(cls)) or {}).keys() if own and given else ()
+        arguments = given.keys() - (chosen_values(factory_default(cls)) or {}).keys() if own and given else ()
         for name, field in _fields(cls).items():
             paths = paths_of(name, field, config)
             routes = list(_routes(cls if own else None, outer, paths))
@@ -88,7 +90,9 @@ class _Walk:
             leaves = [] if any(leaf.required for leaf in unreached) else [x for x in leaves if x.names]
             if unreached or not leaves:
                 node = {"description": field.description, **properties.get(name, {})}
-                first, *others = self._whole(classes, name, field, node, routes, given.get(name, UNKNOWN))
+                first, *others = self._whole_field(
+                    classes, name, field, node, routes, given.get(name, UNKNOWN)
+                )
                 first.required = field.is_required() and not leaves and not (own and name in given)
                 yield from (first, *others)
             for leaf in leaves:
@@ -102,11 +106,11 @@ class _Walk:
         schema = model_schema(cls, "validation", by_alias=False)
         return dict(_inlined(schema, schema.get("$defs", {})).get("properties", {}))
 
-    def _whole(
+    def _whole_field(
         self, classes: Classes, name: str, field: Any, node: dict[str, Any], routes: list[Route], given: Any
     ) -> Iterator[_Variable]:
         """The variables that set a field in one piece. Names that hold it in the same way share one."""
-        from .models import encoded, holding
+        from .models import encoded, nested_at
 
         preset, secret = encoded(given), is_secret(name, node)
         is_preset = preset is not UNKNOWN and preset != node.get("default")
@@ -122,14 +126,14 @@ class _Walk:
             is_json, node = False, node if separator is None else {**node, "x-separator": separator}
         ways: dict[Path, list[Route]] = {}
         for route in sorted(routes, key=lambda route: bool(route.within)):
-            if arrives(route, as_json=is_json):
+            if reaches_field(route, as_json=is_json):
                 ways.setdefault(route.within, []).append(route)
         key = paths_of(name, field, getattr(classes[-1], "model_config", {}))[0][0][0]
         for within, found in (ways or {(): []}).items():
             yield _Variable(
                 names=list(dict.fromkeys(route.name for route in found)),
                 setting=key,
-                schema=holding(within, node),
+                schema=nested_at(within, node),
                 required=False,
                 secret=secret,
                 is_part=bool(within),
@@ -145,7 +149,9 @@ class _Walk:
         from .models import chosen_values
 
         sections = [each for each in _sections(field.annotation) if each not in classes]
-        default = made_by(field.default_factory) if sections and field.default_factory else field.default
+        default = (
+            factory_default(field.default_factory) if sections and field.default_factory else field.default
+        )
         default = given.get(name, default)
         chosen = default if isinstance(default, dict) else chosen_values(default) or {}
         merges = len(classes) == 1 and classes[0].model_config.get("nested_model_default_partial_update")

@@ -14,17 +14,15 @@ from collections.abc import Collection, Mapping, Set
 from typing import Any
 
 from .host import UNKNOWN, HostNumber, HostText, sounds_secret, without_password
-from .loading import Unreadable, kind_of, load
+from .loading import Unreadable, kind_of, load_value
 
 _MAX_DEPTH = 150
-_LISTING = frozenset({"enum", "const", "$ref", "allOf"})
+_LISTS_ITS_VALUES = frozenset({"enum", "const", "$ref", "allOf"})
 _TEXT_MODULES = ("decimal", "fractions", "uuid", "ipaddress", "zoneinfo", "packaging.version")
 
 
 def read(request: dict[str, Any]) -> dict[str, Any]:
-    value = load(request["target"])
-    if isinstance(value, (types.FunctionType, types.MethodType)):
-        value = value()
+    value = load_value(request["target"])
     return {"value": plain(value, request["target"].rpartition(":")[2])}
 
 
@@ -40,7 +38,7 @@ def plain(value: Any, place: str, depth: int = 0) -> Any:
         return value if math.isfinite(value) else json.dumps(value)
     if (text := _as_text(value)) is not None:
         return text
-    if (members := members_of(value)) is not None:
+    if (members := _members_of(value)) is not None:
         return {_key(key, place): plain(item, f"{place}.{key}", depth + 1) for key, item in members.items()}
     if isinstance(value, (Collection, enum.EnumMeta)):
         items = [plain(item, f"{place}[{index}]", depth + 1) for index, item in enumerate(value)]
@@ -50,7 +48,7 @@ def plain(value: Any, place: str, depth: int = 0) -> Any:
     raise Unreadable(f"`{place}` is {kind_of(value)}, which is not a JSON-like value")
 
 
-def members_of(value: Any) -> Mapping[Any, Any] | None:
+def _members_of(value: Any) -> Mapping[Any, Any] | None:
     """The fields of a mapping or a record."""
     if isinstance(value, type):
         return None
@@ -68,11 +66,14 @@ def members_of(value: Any) -> Mapping[Any, Any] | None:
     return vars(value) if isinstance(value, types.SimpleNamespace) else None
 
 
+def is_private(value: Any) -> bool:
+    """Its type marks it as a secret or as a fact about this host."""
+    return isinstance(value, (HostNumber, HostText)) or hasattr(value, "get_secret_value")
+
+
 def shown_default(name: str, value: Any) -> Any:
     """A default as JSON, or UNKNOWN if it is a secret, a fact about this host, or no JSON value."""
-    if isinstance(value, (HostNumber, HostText)) or hasattr(value, "get_secret_value"):
-        return UNKNOWN
-    if value and isinstance(value, (str, bytes)) and sounds_secret(name):
+    if is_private(value) or (isinstance(value, (str, bytes)) and value and sounds_secret(name)):
         return UNKNOWN
     try:
         shown = without_secrets(plain(value, name))
@@ -99,7 +100,7 @@ def is_secret(name: str, node: dict[str, Any]) -> bool:
     if any(each.get("writeOnly") or each.get("format") == "password" for each in options):
         return True
     texts = [each for each in options if each.get("type") == "string" or isinstance(each.get("default"), str)]
-    return sounds_secret(name) and any(_LISTING.isdisjoint(each) for each in texts)
+    return sounds_secret(name) and any(_LISTS_ITS_VALUES.isdisjoint(each) for each in texts)
 
 
 def drop_secret_default(name: str, node: Any) -> None:

@@ -21,7 +21,7 @@ class Binding(NamedTuple):
     """The value, what is looped over, the whole target of the parameter, or the name that is imported."""
     owner: Code
     """The function, class or module that it belongs to."""
-    reach: Code | None = None
+    scope: Code | None = None
     """Where it can be seen, if not in all of its owner."""
     path: tuple[int | str, ...] = ()
     """Its position in a target that is unpacked."""
@@ -36,7 +36,7 @@ def lookup(name: str, use: Code) -> list[Binding]:
             found = [
                 each for each in found if each.how == "import" or each.source.form in ("class", "module")
             ]
-        if found := _in_reach(found, use):
+        if found := _in_scope(found, use):
             return found
         in_function = in_function or owner.form == "function"
     return []
@@ -50,15 +50,15 @@ def members(owner: Code, name: str) -> list[Binding]:
     return list(memo[owner, name])
 
 
-def _in_reach(found: list[Binding], use: Code) -> list[Binding]:
+def _in_scope(found: list[Binding], use: Code) -> list[Binding]:
     """The latest declaration hides the others, and assignments may change its value."""
-    declared = [each for each in found if each.reach and use in each.reach and use not in each.source]
+    declared = [each for each in found if each.scope and use in each.scope and use not in each.source]
     earlier = [each for each in declared if each.name.node.start_byte <= use.node.start_byte]
-    assigned = [each for each in found if not each.reach]
+    assigned = [each for each in found if not each.scope]
     if latest := (earlier or declared)[-1:]:
-        reach, start = latest[0].reach or use, latest[0].name.node.start_byte
+        scope, start = latest[0].scope or use, latest[0].name.node.start_byte
         return latest + [
-            each for each in assigned if each.name in reach and each.name.node.start_byte > start
+            each for each in assigned if each.name in scope and each.name.node.start_byte > start
         ]
     return assigned or [each for each in found if each.how == "item" and use not in each.source]
 
@@ -88,8 +88,8 @@ def binding_of(name: Code) -> Binding | None:
     if not value or holder.form == "update":
         return Binding(name, "unknown", name, owner) if holder.form == "update" else None
     if holder.form in ("loop", "clause"):
-        reach = holder if holder.form == "loop" else holder.parent
-        return Binding(name, "item" if part == "target" else "element", value, owner, reach, path)
+        scope = holder if holder.form == "loop" else holder.parent
+        return Binding(name, "item" if part == "target" else "element", value, owner, scope, path)
     if len(targets := holder.all("target")) > 1:
         path = (targets.index(target),)
     is_local = holder.form == "declare" and owner.form == "function"

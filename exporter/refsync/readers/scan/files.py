@@ -18,15 +18,15 @@ LANGUAGES = {
     "shell": (".sh .bash", rb"(ba|da|a|k)?sh"),
 }
 _BY_SUFFIX = {suffix: name for name, (suffixes, _) in LANGUAGES.items() for suffix in suffixes.split()}
-_UNREAD = re.compile(
+_UNSUPPORTED_SUFFIX = re.compile(
     r"\.(astro|c|cc|clj|cpp|cr|cs|cxx|dart|erl|exs?|fish|fs|groovy|hs|java|jl|kt|lua|m|ml|nim|php|pl|ps1|pyx"
     r"|rb|scala|svelte|swift|vue|zig|zsh)"
 )
-_OTHERS_FOLDER = re.compile(
+_SKIPPED_FOLDER = re.compile(
     r"\..*|.*\.egg-info|dist|_?vendor(ed)?|third[-_]?party|_*generated_*"
     r"|tests?|__(tests|mocks|fixtures)__|test[-_]?(data|utils?|helpers?)|e2e|benches"
 )
-_OTHERS_FILE = re.compile(
+_SKIPPED_FILE = re.compile(
     r"conftest\.py|testing\.go|test_.*\.(py|sh)|.*[-_]test\.(py|go|sh)|(.*_)?tests?\.rs"
     r"|.*\.(test|spec|e2e|stories|d|min|bundle)\.[cm]?[jt]sx?"
 )
@@ -47,7 +47,7 @@ def source_files(root: Path, places: Sequence[str] = (".",)) -> SourceFiles:
     for place in places:
         top = Path(os.path.abspath(root / place))
         for path in _own_files(top) if top.is_dir() else [top] if top.exists() else _matching(root, place):
-            if _UNREAD.fullmatch(path.suffix):
+            if _UNSUPPORTED_SUFFIX.fullmatch(path.suffix):
                 skipped.add(path)
             elif language_of(path) and (path == top or not _is_generated(path)):
                 readable.add(Path(os.path.relpath(path, root)).as_posix())
@@ -75,7 +75,7 @@ def _own_files(top: Path) -> Iterator[Path]:
     environments = tuple(path.removesuffix("pyvenv.cfg") for path in listed if path.endswith("/pyvenv.cfg"))
     for path in map(PurePosixPath, listed):
         folders = path.parts[:-1]
-        if any(map(_OTHERS_FOLDER.fullmatch, folders)) or _OTHERS_FILE.fullmatch(path.name):
+        if any(map(_SKIPPED_FOLDER.fullmatch, folders)) or _SKIPPED_FILE.fullmatch(path.name):
             continue
         if not str(path).startswith(environments) and not _is_for_building(top, path):
             yield top / path

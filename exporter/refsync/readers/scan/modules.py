@@ -25,8 +25,8 @@ class Imported(NamedTuple):
 
 
 def definitions(project: Project, name: str, use: Code) -> list[Binding]:
-    """The bindings of a name at a place. An import gives way to what it names, if the project has that."""
-    return _followed(project, lookup(name, use), 0) or _unlisted(project, use.file, name, 0)
+    """The bindings of a name at a place. An import of the project's own code is followed."""
+    return _followed(project, lookup(name, use), 0) or _unbound(project, use.file, name)
 
 
 def exported(project: Project, module: Imported, name: str, depth: int = 0) -> list[Binding]:
@@ -35,14 +35,14 @@ def exported(project: Project, module: Imported, name: str, depth: int = 0) -> l
     for path in project.files_of(module.words, module.origin.file.path):
         file = project.open(path)
         found = members(file.root, name) if name.encode() in file.source else []
-        if found := _followed(project, found, depth + 1) or _starred(project, file, name, depth + 1):
+        if found := _followed(project, found, depth + 1) or _from_star_import(project, file, name, depth + 1):
             return found
     return []
 
 
 def outside(project: Project, name: Code) -> Imported:
     """What a name stands for that the project does not bind."""
-    starred = (module.then(name.text) for module in _stars(name.file))
+    starred = (module.then(name.text) for module in _star_imports(name.file))
     plain = Imported(module_named(name.text, name.file.path), name)
     return next((each for each in starred if each.dotted in project.libraries), plain)
 
@@ -68,18 +68,20 @@ def _followed(project: Project, bindings: list[Binding], depth: int) -> list[Bin
     return found
 
 
-def _unlisted(project: Project, file: File, name: str, depth: int) -> list[Binding]:
+def _unbound(project: Project, file: File, name: str) -> list[Binding]:
     """A name that the file does not bind is its package's, in Go, or else comes from an import of `*`."""
     if file.path.endswith(".go"):
-        return exported(project, Imported(module_of(file.path), file.root), name, depth)
-    return _starred(project, file, name, depth)
+        return exported(project, Imported(module_of(file.path), file.root), name)
+    return _from_star_import(project, file, name, 0)
 
 
-def _starred(project: Project, file: File, name: str, depth: int) -> list[Binding]:
-    return next(filter(None, (exported(project, module, name, depth + 1) for module in _stars(file))), [])
+def _from_star_import(project: Project, file: File, name: str, depth: int) -> list[Binding]:
+    return next(
+        filter(None, (exported(project, module, name, depth + 1) for module in _star_imports(file))), []
+    )
 
 
-def _stars(file: File) -> list[Imported]:
+def _star_imports(file: File) -> list[Imported]:
     """The modules of which it imports everything."""
     if "stars" not in file.memo:
         stars = (each.enclosing("star") or each for each in file.find(rb"\*(?:(?<=t \*)|(?<=::\*))"))

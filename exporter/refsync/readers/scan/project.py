@@ -43,7 +43,7 @@ class Project:
         return self._by_word.get(word.encode(), [])
 
     def nearest_holding(self, word: str, path: str) -> list[str]:
-        """Of those, this file, or else those of its folder, or else all."""
+        """Of the files that have the word: this one, or else those of its folder, or else all."""
         found = self.holding(word)
         beside = [each for each in found if posixpath.dirname(each) == posixpath.dirname(path)]
         return [path] if path in beside else beside or found

@@ -10,10 +10,10 @@ from refsync.readers.scan.bindings import LOOPING_METHODS, binding_of, field_key
 from refsync.readers.scan.calls import call_given, call_of, method_call, parts_of, results
 from refsync.readers.scan.modules import Imported
 from refsync.readers.scan.project import Project
-from refsync.readers.scan.searches import searched
+from refsync.readers.scan.searches import prefixes_searched
 from refsync.readers.scan.sets import is_written, names_set
 from refsync.readers.scan.syntax import Code, Grammar
-from refsync.readers.scan.uses import calls_to, expression_at, local_uses, onward, picked_later
+from refsync.readers.scan.uses import calls_to, entry_uses, expression_at, local_uses, next_uses
 from refsync.readers.scan.values import Evaluator
 
 ENVIRONMENT, COPY = "<environment>", "<copy>"
@@ -143,7 +143,7 @@ def _next(project: Project, language: Language, code: Code, dotted: str) -> Iter
         yield holder, f"{dotted}()"
     if dotted in (ENVIRONMENT, COPY) and (copy := _copy(code)):
         yield copy, COPY
-    yield from ((each, dotted) for each in (*onward(project, code), *picked_later(project, code)))
+    yield from ((each, dotted) for each in (*next_uses(project, code), *entry_uses(project, code)))
     function = code.enclosing("function") if part == "body" or holder.form in ("return", "block") else None
     if function and code.bare in results(function):
         yield from ((call, dotted) for call in calls_to(project, function))
@@ -162,7 +162,9 @@ def _read_at(project: Project, language: Language, code: Code, dotted: str) -> I
     if dotted in (ENVIRONMENT, COPY):
         yield from (Mention("sets", name) for name in names_set(Evaluator(project), code))
         yield from _looked_up(language, code)
-        yield from (Mention("computed", f"{each}*", code.file.path) for each in searched(project, code))
+        yield from (
+            Mention("computed", f"{each}*", code.file.path) for each in prefixes_searched(project, code)
+        )
     elif dotted in language.functions and code.position()[0] == "callee" and (call := call_of(code)):
         yield from language.functions[dotted](project, call)
     elif dotted in language.functions and (call := call_given(code)):  # `map(getenv, names)`

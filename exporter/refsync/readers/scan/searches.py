@@ -12,7 +12,7 @@ from refsync.readers.scan.values import Evaluator
 _TESTS = rb"\b(starts(with|With|_with)|strip_prefix|(Has|Cut)Prefix)\("
 
 
-def searched(project: Project, environment: Code) -> Iterator[str]:
+def prefixes_searched(project: Project, environment: Code) -> Iterator[str]:
     if not (loop := _loop(environment)):
         return
     for word in environment.file.find(_TESTS, loop):

@@ -28,12 +28,10 @@ def _written(evaluator: Evaluator, code: Code) -> Iterator[Any]:
     part, holder = code.position()
     if part == "object" and is_written(holder):
         yield from evaluator.values(holder.get("key") or holder["field"].text)
-    elif part in ("target", "key") and holder.form in ("assign", "declare", "keyword", "pair"):
+    elif part in ("target", "key") and holder.form in ("assign", "declare", "update", "keyword", "pair"):
         yield from _keys(evaluator, holder.get("value"))
     elif holder.form == "spread" or (holder.form == "operation" and holder["operator"].text == "|"):
         yield from _keys(evaluator, holder.parent if holder.form == "spread" else holder)
-    elif part == "target" and holder.form == "update":
-        yield from _keys(evaluator, holder.get("value"))
     elif call := call_of(code) or method_call(code) or call_given(code):
         parts = parts_of(call)
         if parts.name in _MERGING:

@@ -220,7 +220,7 @@ class Code:
 
     @property
     def wrapped(self) -> "Code":
-        """With them."""
+        """With the brackets and casts around it."""
         code = self
         while (position := code.position())[0] == "value" and position[1].form == "same":
             code = position[1]

@@ -18,7 +18,9 @@ _TYPE_WORDS = {
     "integer": re.compile(r"u?int\d*|integer|atoi|[iu](8|16|32|64|128|size)"),
     "number": re.compile(r"float\d*|f32|f64|number"),
 }
-_KEEPING = CLEANERS | COPYING_METHODS | {"ok", "parse", "unwrap", "expect", "filter", "into_string"}
+_SAME_VALUE_METHODS = (
+    CLEANERS | COPYING_METHODS | {"ok", "parse", "unwrap", "expect", "filter", "into_string"}
+)
 _UNCONDITIONAL = {"module", "class", "block", "same", "assign", "call", "arguments", "keyword", "member"}
 _UNCONDITIONAL |= {"table", "pair"}
 
@@ -103,7 +105,7 @@ def _around(evaluator: Evaluator, code: Code) -> Usage:
             return Usage(code, kind or _type_compared(evaluator, holder["right"]), default)
         elif part == "key" and holder.form in ("contains", "lacks"):
             return Usage(code, kind or _type_compared(evaluator, holder["object"]), default)
-        elif method and parts_of(method).name in _KEEPING:
+        elif method and parts_of(method).name in _SAME_VALUE_METHODS:
             holder, hinted = method, type_of_call(method)
         elif method and parts_of(method).name in LOOPING_METHODS and (hinted := _mapped(evaluator, method)):
             holder = method

@@ -13,7 +13,7 @@ _FEW_FILES = 20
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
-def onward(project: Project, code: Code) -> Iterator[Code]:
+def next_uses(project: Project, code: Code) -> Iterator[Code]:
     """The expressions that have this one's value next."""
     part, holder = code.position()
     if (
@@ -25,7 +25,7 @@ def onward(project: Project, code: Code) -> Iterator[Code]:
     yield from (use for target in _targets(project, code) for use in uses(project, target))
 
 
-def picked_later(project: Project, code: Code) -> Iterator[Code]:
+def entry_uses(project: Project, code: Code) -> Iterator[Code]:
     """For the value of an entry, as in `load({env: process.env})`: where it is taken out again."""
     part, holder = code.position()
     entry = holder if part == "value" and holder.form in ("pair", "keyword") else code
@@ -45,7 +45,7 @@ def _reached(project: Project, start: Code) -> Iterator[Code]:
         if (code := waiting.pop()).place not in seen:
             seen.add(code.place)
             yield code
-            waiting += onward(project, code)
+            waiting += next_uses(project, code)
 
 
 def _targets(project: Project, code: Code) -> Iterator[Code]:
@@ -85,25 +85,25 @@ def uses(project: Project, target: Code) -> Iterator[Code]:
     if binding.owner.form == "function" or binding.how == "import":
         yield from local_uses(binding)
         return
-    for path in _may_use(project, binding):
-        found = _meanings(project, path, binding.name.text)
+    for path in _files_that_may_use(project, binding):
+        found = _uses_by_binding(project, path, binding.name.text)
         yield from (expression_at(project.open(path).at(at)) for at in found.get(binding.name.place, ()))
         if binding.source.form == "function" and (
             binding.owner.form == "class" or binding.source.get("receiver")
         ):
             unsure = (expression_at(project.open(path).at(at)) for at in found.get(None, ()))
-            yield from (member for member in unsure if _is_likely(member, binding.source))
+            yield from (member for member in unsure if _may_be_method(member, binding.source))
 
 
-def _is_likely(member: Code, method: Code) -> bool:
-    """The type of an object is seldom known. A telling name must do, or Go's usual name for the receiver."""
+def _may_be_method(member: Code, method: Code) -> bool:
+    """An object's type is seldom known, so go by `env` in the method's name, or by Go's receiver name."""
     receivers = [name.text for each in method.all("receiver") for name in each.children[0].all("target")]
     is_near = module_of(member.file.path) == module_of(method.file.path)
     return "env" in method["name"].text.lower() or (is_near and member["object"].text in receivers)
 
 
 def local_uses(binding: Binding) -> Iterator[Code]:
-    for name in binding.name.file.names(binding.name.text, binding.reach or binding.owner):
+    for name in binding.name.file.names(binding.name.text, binding.scope or binding.owner):
         is_use = name.form == "name" and name.position()[0] != "field" and not binding_of(name)
         if is_use and binding in lookup(name.text, name):
             yield name
@@ -115,7 +115,7 @@ def expression_at(name: Code) -> Code:
     return holder if part == "field" else name
 
 
-def _may_use(project: Project, binding: Binding) -> list[str]:
+def _files_that_may_use(project: Project, binding: Binding) -> list[str]:
     """Where a name is common, only the files that also name its class or module are worth parsing."""
     path, found = binding.name.file.path, project.holding(binding.name.text)
     if len(found) <= _FEW_FILES:
@@ -131,7 +131,7 @@ def _may_use(project: Project, binding: Binding) -> list[str]:
     return [each for each in found if each in near]
 
 
-def _meanings(project: Project, path: str, word: str) -> dict[Place | None, list[int]]:
+def _uses_by_binding(project: Project, path: str, word: str) -> dict[Place | None, list[int]]:
     """The offsets at which a file uses the word, by its binding. None is for members of unknown objects."""
     if (path, word) not in project.memo:
         file, found = project.open(path), defaultdict(list)
@@ -141,9 +141,8 @@ def _meanings(project: Project, path: str, word: str) -> dict[Place | None, list
         for name in names:
             code = expression_at(name)
             if (code.form == "member" or name.form == "name") and not binding_of(name):
-                places: list[Place | None] = [
-                    binding.name.place for binding in Evaluator(project).bindings(code)
-                ]
+                bindings = Evaluator(project).bindings(code)
+                places: list[Place | None] = [binding.name.place for binding in bindings]
                 for place in places or ([None] if code.form == "member" else []):
                     found[place].append(name.node.start_byte)
         project.memo[path, word] = found

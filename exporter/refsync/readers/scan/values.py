@@ -14,8 +14,9 @@ from refsync.readers.scan.syntax import Code
 from refsync.readers.scan.texts import UNKNOWN
 
 _MOST_VALUES, _MOST_DEPTH, _MOST_STEPS = 500, 40, 20_000
-_FIXED = {"true": True, "false": False, "nothing": None}
+_CONSTANTS = {"true": True, "false": False, "nothing": None}
 _BRANCHES = {"same": ["value"], "block": ["value"], "or": ["left", "right"], "choice": ["then", "else"]}
+_TABLE_METHODS = ("get", "values", "items", "entries")
 COPYING_FUNCTIONS = frozenset(
     {"tuple", "list", "set", "frozenset", "sorted", "reversed", "dict", "str", "String", "Set", "string"}
     | {"freeze", "from", "Some", "Ok"}
@@ -27,16 +28,18 @@ COPYING_METHODS = frozenset(
 
 
 class Evaluator:
-    """A value is a scalar, a list of code or values, the code of a table, function or class, Imported or
+    """Works out the values of expressions.
+
+    A value is a scalar, a list of code or values, the code of a table, function or class, Imported or
     UNKNOWN.
 
     `arguments` holds what one call passes for each parameter. A parameter without one is unknown, and is
-    added to `wanted`. `constants` gathers the names that stood for each text.
+    added to `unknown_parameters`. `constants` gathers the names that stood for each text.
     """
 
     def __init__(self, project: Project, arguments: Mapping[Code, Any] | None = None) -> None:
         self.project, self.arguments = project, arguments or {}
-        self.wanted: list[Binding] = []
+        self.unknown_parameters: list[Binding] = []
         self.constants: dict[str, Code] = {}
         self._open: list[Code] = []
         self._steps = 0
@@ -76,7 +79,7 @@ class Evaluator:
             case "letters" | "word" | "number":
                 return [texts.literal(code)]
             case "true" | "false" | "nothing":
-                return [_FIXED[code.form]]
+                return [_CONSTANTS[code.form]]
             case "join":
                 return self._combined([each for each in code.children if each.form != "quote"], texts.joined)
             case "list" | "several":
@@ -106,7 +109,7 @@ class Evaluator:
     def _bound(self, bindings: list[Binding]) -> list[Any]:
         found: list[Any] = []
         for binding in bindings:
-            values = self._whole(binding)
+            values = self._before_unpacking(binding)
             for key in binding.path:
                 values = [each for holder in values for each in self._picked(holder, key)]
             if len(values) == 1 and isinstance(values[0], str) and binding.how == "value":
@@ -114,7 +117,7 @@ class Evaluator:
             found += values
         return found
 
-    def _whole(self, binding: Binding) -> list[Any]:
+    def _before_unpacking(self, binding: Binding) -> list[Any]:
         match binding.how:
             case "value":
                 return self.values(binding.source)
@@ -127,7 +130,7 @@ class Evaluator:
             case "parameter" if binding.source in self.arguments:
                 return self.values(self.arguments[binding.source])
             case "parameter":
-                self.wanted.append(binding)
+                self.unknown_parameters.append(binding)
         return [UNKNOWN]
 
     def _members(self, owner: Any, name: str) -> list[Binding]:
@@ -191,7 +194,7 @@ class Evaluator:
         """With an index that is not known, any member."""
         if isinstance(index, Code) and index.form == "slice":
             return [holder if isinstance(holder, list) else UNKNOWN]
-        key = index if not isinstance(index, Code) else self._aside().literal(index)
+        key = index if not isinstance(index, Code) else self._for_index().literal(index)
         if isinstance(holder, Imported) and isinstance(index, str):
             return self._member(holder, index)
         if _is_table(holder):
@@ -201,11 +204,11 @@ class Evaluator:
             return self.values(holder[key])
         return [UNKNOWN] if isinstance(holder, str) else self._items(holder)
 
-    def _aside(self) -> "Evaluator":
-        """For a value that may stay unknown, so that its parameters are not wanted."""
-        aside = Evaluator(self.project, self.arguments)
-        aside._open, aside._steps = self._open, self._steps
-        return aside
+    def _for_index(self) -> "Evaluator":
+        """An index may stay unknown, so the parameters that it needs are not recorded."""
+        evaluator = Evaluator(self.project, self.arguments)
+        evaluator._open, evaluator._steps = self._open, self._steps
+        return evaluator
 
     def _operation(self, operator: str, left: Code, right: Code) -> list[Any]:
         if operator == "%":
@@ -215,7 +218,7 @@ class Evaluator:
         lefts = self.values(left)
         if operator in "+|" and all(isinstance(each, list) or _is_table(each) for each in lefts):
             return [[item for each in lefts for item in self._items(each)] + self.items(right)]
-        return _each_way([lefts, self.values(right)], lambda a, b: texts.computed(operator, a, b))
+        return _for_each_combination([lefts, self.values(right)], lambda a, b: texts.computed(operator, a, b))
 
     def _call(self, code: Code, call: Call) -> list[Any]:
         name, receiver, arguments = call.name, call.receiver, call.arguments
@@ -258,16 +261,13 @@ class Evaluator:
             self.values(named[n]) if n in named else self._bound(definitions(self.project, n, template))
             for n in names
         ]
-        return _each_way(options, lambda text, *parts: texts.filled(text, *parts, names=names))
+        return _for_each_combination(options, lambda text, *parts: texts.filled(text, *parts, names=names))
 
     def _combined(self, codes: list[Code], combine: Callable[..., Any]) -> list[Any]:
-        return _each_way([self.values(code) for code in codes], combine)
+        return _for_each_combination([self.values(code) for code in codes], combine)
 
 
-_TABLE_METHODS = ("get", "values", "items", "entries")
-
-
-def _each_way(options: list[list[Any]], combine: Callable[..., Any]) -> list[Any]:
+def _for_each_combination(options: list[list[Any]], combine: Callable[..., Any]) -> list[Any]:
     found = []
     for parts in islice(product(*options), _MOST_VALUES + 1):
         try:

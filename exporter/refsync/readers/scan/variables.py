@@ -30,7 +30,7 @@ from refsync.readers.targets import similar_path
 
 _MOST_WRAPPERS = 5
 _VARIABLE = re.compile(r"[^\s=\0]+")
-_READ = "Python, TypeScript, JavaScript, Go, Rust and shell"
+_LANGUAGE_NAMES = "Python, TypeScript, JavaScript, Go, Rust and shell"
 
 Chain = tuple[tuple[Code, Code], ...]
 """Each wrapper that a name is passed through, with the call to it, from the innermost."""
@@ -47,7 +47,7 @@ def scan(root: Path, places: Sequence[str]) -> Scan:
         if not files.readable:
             others = f" Files that it cannot read: {skipped}." if skipped else ""
             raise RefsyncError(
-                f"{place}: there is no source file here to scan. A scan reads {_READ}.{others}"
+                f"{place}: there is no source file here to scan. A scan reads {_LANGUAGE_NAMES}.{others}"
             )
         if skipped:
             found.warnings.append(f"{place}: files in other languages are not scanned: {skipped}")
@@ -117,8 +117,11 @@ class _Scanner:
         """Each name that a key can be. Where a parameter decides it, the calls that pass it are tried."""
         evaluator = Evaluator(self.project, arguments)
         names, is_passed = evaluator.items(key), False
-        if evaluator.wanted and len(chain) < _MOST_WRAPPERS:
-            parameter, function = evaluator.wanted[0].source, evaluator.wanted[0].owner
+        if evaluator.unknown_parameters and len(chain) < _MOST_WRAPPERS:
+            parameter, function = (
+                evaluator.unknown_parameters[0].source,
+                evaluator.unknown_parameters[0].owner,
+            )
             for call in calls_to(self.project, function):
                 given = {parameter: UNKNOWN, **passed(call, function), **arguments}
                 is_passed, adds_nothing = True, evaluator.values(given[parameter]) == [""]

@@ -37,17 +37,15 @@ def _tagged(project: Project, tag: Code) -> Iterator[Site | Mention]:
     inline = re.search(r"\bdefault=(.*)", tags.get("env", ""))
     default = inline[1] if inline else _first(tags, "envDefault", "env-default", "default")
     about = _first(tags, "env-description", "description", "desc", "help", "usage")
-    required = {"required", "notEmpty"} & set(options) or "true" in (
-        tags.get("env-required"),
-        tags.get("required"),
-    )
+    has_required_tag = "true" in (tags.get("env-required"), tags.get("required"))
+    required = has_required_tag or "required" in options or "notEmpty" in options
     kind = "array" if field["type"].text.startswith("[]") else type_named(field["type"].text.split("[")[0])
     names = [name, *(option for option in options if re.fullmatch(r"[A-Z][A-Z\d_]+", option))]
     stated = _stated_prefix(project, field)
     yield Mention("prefix", stated)
     for prefix in _field_prefixes(project, field, 0):
         keys = [stated + prefix + each for each in names]
-        yield Site(field, keys, default, kind, bool(required) and default is None, about)
+        yield Site(field, keys, default, kind, required and default is None, about)
 
 
 def _tags(field: Code) -> dict[str, str]:

@@ -29,8 +29,9 @@ _METHODS = (
     "str bytes bool int float json url path list tuple dict decimal date datetime time timedelta uuid enum"
     " log_level db db_url cache cache_url email email_url search_url dj_db_url dj_email_url dj_cache_url"
 )
-# django-environ takes a cast before the default in these, and reads a usual name in those.
+# In these, django-environ takes a cast before the default.
 _CAST_FIRST = ("", ".list", ".tuple", ".dict", ".get_value")
+# What it reads when a method is given no name.
 _USUAL = {"db": "DATABASE_URL", "cache": "CACHE_URL", "email": "EMAIL_URL", "search": "SEARCH_URL"}
 
 
@@ -77,9 +78,8 @@ def _option(project: Project, word: Code) -> Iterator[Site | Mention]:
     if not call:
         return
     evaluator, parts = Evaluator(project), parts_of(call)
-    if word.text == "auto_envvar_prefix" and isinstance(
-        prefix := evaluator.literal(word.parent["value"]), str
-    ):
+    prefix = evaluator.literal(word.parent["value"]) if word.text == "auto_envvar_prefix" else None
+    if isinstance(prefix, str):
         yield Mention("prefix", f"{prefix.upper()}_")
     if word.text != "envvar":
         return

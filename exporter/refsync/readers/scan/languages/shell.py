@@ -33,7 +33,9 @@ def _script(project: Project, start: Code) -> Iterator[Site | Mention]:
         elif part == "key" and holder.form == "expansion" and _is_inherited(project, name, holder):
             is_certain = _statement(holder).form in ("command", "assign", "declaration")
             is_required = is_certain and any("?" in each.text for each in holder.all("operator"))
-            yield Site(holder, name.text, _default(holder), required=is_required, description=_about(holder))
+            yield Site(
+                holder, name.text, _default(holder), required=is_required, description=_description(holder)
+            )
     for each in file.find(rb"\$\{!\w+[^\w@*[]"):
         if each.form == "indirect":
             yield Mention("computed", f"${each['key'].text}", file.path)
@@ -43,19 +45,18 @@ def _is_inherited(project: Project, name: Code, expansion: Code) -> bool:
     """A script that assigns a variable reads it only if it first looks whether it is already set."""
     function = name.enclosing("function")
     own = [each for each in _assignments(name.file).get(name.text, []) if not _is_local(each, function)]
-    is_careful = expansion.get("operator") is not None or expansion.enclosing("test") is not None
+    may_be_unset = expansion.get("operator") is not None or expansion.enclosing("test") is not None
     if own:
         is_first = name.node.start_byte < own[0].node.end_byte and function == own[0].enclosing("function")
-        return is_first and (is_careful or name in own[0])
-    return is_careful or _stands_alone(project, name.file) or not _is_assigned_anywhere(project, name.text)
+        return is_first and (may_be_unset or name in own[0])
+    return may_be_unset or _stands_alone(project, name.file) or not _is_assigned_anywhere(project, name.text)
 
 
 def _stands_alone(project: Project, file: File) -> bool:
     """It sources no script, and none names it. Otherwise it may share their variables."""
     if "alone" not in file.memo:
-        is_named = set(project.holding(re.findall(r"\w+", PurePosixPath(file.path).stem + " _")[0])) - {
-            file.path
-        }
+        first_word = re.findall(r"\w+", PurePosixPath(file.path).stem + " _")[0]
+        is_named = any(path != file.path for path in project.holding(first_word))
         sources = re.search(rb"(^|[;&|])\s*(source|\.) ", file.source, re.MULTILINE)
         file.memo["alone"] = file.source.startswith(b"#!") and not is_named and not sources
     return bool(file.memo["alone"])
@@ -115,7 +116,7 @@ def _statement(code: Code) -> Code:
     return [code, *code.outwards()][-2]
 
 
-def _about(expansion: Code) -> str:
+def _description(expansion: Code) -> str:
     """The comment above `NAME=${NAME:-value}` or `: "${NAME:=value}"`."""
     statement = _statement(expansion)
     is_setting = re.match(r"(export |readonly )?(\w+=|: )\"?\$\{\w+:?[-=?]", statement.text)

@@ -36,7 +36,7 @@ def _keyed(project: Project, call: Code) -> Iterator[Site | Mention]:
 
 
 def _settings(project: Project, call: Code, method: str) -> list[Call]:
-    """The calls that set up the viper of this one. Which that is, only their folder tells."""
+    """The calls of a set-up method, in the nearest folder that calls `AutomaticEnv`."""
     start = next(iter(project.nearest_holding("AutomaticEnv", call.file.path)), call.file.path)
     files = (project.open(path) for path in project.holding(method) if dirname(path) == dirname(start))
     calls = (call_of(expression_at(name)) for file in files for name in file.names(method))
