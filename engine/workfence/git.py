@@ -30,8 +30,8 @@ class Checkout:
         where = ("-C", self.root, "--git-dir", self.own_git_dir, "--work-tree", self.root)
         return git(*where, *args, interruptible=interruptible)
 
-    def has_commit(self) -> bool:
-        return bool(self.git("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--"))
+    def has_commit(self, ref: str = "HEAD") -> bool:
+        return bool(self.git("rev-list", "--max-count=1", "--ignore-missing", ref, "--"))
 
 
 def clean_environment() -> dict[str, str]:

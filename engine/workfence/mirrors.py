@@ -27,7 +27,7 @@ _ENVIRONMENT = {
 }
 
 
-class SlowGit(GitError):
+class GitTimeout(GitError):
     """Git ran out of time."""
 
 
@@ -77,7 +77,7 @@ class Mirror:
             draft.replace(stamp)
         except GitError as error:
             problem = " ".join(without_credentials(str(error), self.address).split())
-            if isinstance(error, SlowGit) and stamp.exists():
+            if isinstance(error, GitTimeout) and stamp.exists():
                 stamp.touch()  # or else every run would wait as long again
         if not limits.stop.signum:
             (self.folder / "attempt").write_text(problem)
@@ -106,7 +106,7 @@ def _git(cwd: Path, limits: Limits, *args: str) -> str:
     env = clean_environment() | _ENVIRONMENT
     ending = run_process(Process([*_GIT, *args], cwd, env, limits.timeout, limits.stop, output))
     if ending.outcome is Outcome.TIMED_OUT:
-        raise SlowGit(f"{ending.detail} (references.timeout)")
+        raise GitTimeout(f"{ending.detail} (references.timeout)")
     if ending.exit_status:
         said = output.text().strip().removeprefix("fatal: ")
         raise GitError(ending.detail or said or f"git ended with status {ending.exit_status}")

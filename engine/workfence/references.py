@@ -31,7 +31,7 @@ def held_references(
 ) -> Iterator[Path]:
     """Fetch what is due, and yield a version that stays as it is until the block ends."""
     mirrors = [Mirror(store / "mirrors", name, address) for name, address in settings.repos.items()]
-    # Noted first, so that an attempt which ends while this run waits for its turn counts as its own.
+    # Noted first, so that an attempt which ends while this run waits for the lock is not made again.
     attempts = {mirror: mirror.last_attempt() for mirror in mirrors}
     due = [mirror for mirror in mirrors if not mirror.is_fresh(settings.ttl)]
     version = _version(store, mirrors)
@@ -43,7 +43,7 @@ def held_references(
     limits = Limits(settings.timeout, stop)
     with ExitStack() as held:
         try:
-            with _turn(store, stop):
+            with _update_lock(store, stop):
                 untried = [mirror for mirror in due if mirror.last_attempt() == attempts[mirror]]
                 with ThreadPoolExecutor() as pool:
                     list(pool.map(lambda mirror: mirror.fetch(checkout, limits), untried))
@@ -51,7 +51,7 @@ def held_references(
                 held.enter_context(locked(version, fcntl.LOCK_SH))
                 _delete_unused(version.parent)
                 problems = {mirror.name: mirror.problem() for mirror in due}
-        except (GitError, OSError) as error:  # such as a full disk: the newest version serves
+        except (GitError, OSError) as error:  # such as a full disk: the newest version is used
             version = max(version.parent.glob("*"), key=os.path.getmtime, default=version)
             held.enter_context(locked(version, fcntl.LOCK_SH))
             problems = dict.fromkeys(settings.repos, str(error))
@@ -66,7 +66,7 @@ def _version(store: Path, mirrors: Sequence[Mirror]) -> Path:
 
 
 @contextmanager
-def _turn(store: Path, stop: Stop) -> Iterator[None]:
+def _update_lock(store: Path, stop: Stop) -> Iterator[None]:
     """Wait until no other run is updating the store. It polls, because Ctrl-C would not end flock(2)."""
     (store / "versions").mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:

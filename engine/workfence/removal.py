@@ -45,7 +45,7 @@ def _rescue_commits(checkout: Checkout, worktree: Disposable) -> list[str]:
     for git_dir in (own, *_git_dirs(own / "modules"), *_nested_git_dirs(worktree.tree)):
         # Any folder will do as the work tree. The real one may be gone.
         here = Checkout(git_dir, git_dir, git_dir)
-        for commit in _endangered(here, shares_refs=git_dir == own):
+        for commit in _commits_only_here(here, shares_refs=git_dir == own):
             branch = f"{worktree.branch}-{commit[:8]}"
             if git_dir == own:
                 checkout.git("update-ref", f"refs/heads/{branch}", commit)
@@ -61,21 +61,21 @@ def _rescue_commits(checkout: Checkout, worktree: Disposable) -> list[str]:
     return list(dict.fromkeys(branches))
 
 
-def _endangered(tree: Checkout, *, shares_refs: bool) -> list[str]:
+def _commits_only_here(tree: Checkout, *, shares_refs: bool) -> list[str]:
     """The newest commit of each line that nothing outside the worktree holds."""
     tips = ["HEAD", *_reflog(tree, "HEAD")]
     if shares_refs:
         safe = ["--remotes", "--tags", "--branches"]
     else:
         # An inner repository's refs go with the worktree, so only what came from its remote is safe.
-        safe = ["--remotes", *_cut_off(tree.git_dir)]
+        safe = ["--remotes", *_shallow_ends(tree.git_dir)]
         tips += ["--branches" if tree.git("remote") else "--all", *_reflog(tree, "refs/stash")]
     lines = tree.git("rev-list", "--ignore-missing", "--parents", *tips, "--not", *safe, "--").splitlines()
     parents = {parent for line in lines for parent in line.split()[1:]}
     return sorted({line.split()[0] for line in lines} - parents)
 
 
-def _cut_off(git_dir: Path) -> list[str]:
+def _shallow_ends(git_dir: Path) -> list[str]:
     """The commits at which a shallow clone ends. They were fetched, though perhaps from no branch."""
     shallow = git_dir / "shallow"
     return shallow.read_text().split() if shallow.exists() else []
@@ -83,7 +83,7 @@ def _cut_off(git_dir: Path) -> list[str]:
 
 def _reflog(tree: Checkout, ref: str) -> set[str]:
     """The commits that the ref has pointed to."""
-    if tree.git("rev-list", "--max-count=1", "--ignore-missing", ref, "--"):
+    if tree.has_commit(ref):
         return set(tree.git("rev-list", "--walk-reflogs", ref, "--").split())
     reflog = tree.own_git_dir / "logs" / ref  # Git will not walk it from a branch that has no commit yet
     return (

@@ -36,14 +36,19 @@ def _no_nul(value: str) -> str:
     return value
 
 
+def _decoded(value: object) -> object:
+    """A variable holds JSON. Text that is not JSON stays text, which the caller refuses."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except json.JSONDecodeError:
+        return value
+
+
 def _template(value: object, *, takes_command: bool) -> list[str]:
     expected = (
         f'must be an array of strings, such as ["nice", "-n", "10"] (in a variable, as JSON); got {value!r}'
     )
-    try:
-        items = json.loads(value) if isinstance(value, str) else value
-    except json.JSONDecodeError:
-        raise ValueError(expected) from None
+    items = _decoded(value)
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise ValueError(expected)
     check_template(items, takes_command=takes_command)
@@ -53,10 +58,7 @@ def _template(value: object, *, takes_command: bool) -> list[str]:
 def _repositories(value: object) -> dict[str, str]:
     # The value is not repeated, since an address may hold a password.
     expected = 'must be a table of names and addresses, such as { docs = "../docs" } (in a variable, as JSON)'
-    try:
-        repos = json.loads(value) if isinstance(value, str) else value
-    except json.JSONDecodeError:
-        raise ValueError(expected) from None
+    repos = _decoded(value)
     if not isinstance(repos, dict):
         raise ValueError(expected)
     for name, address in repos.items():

@@ -81,7 +81,7 @@ def create_worktree(checkout: Checkout, parent: Path, name: str) -> Disposable:
             parent.mkdir(parents=True, exist_ok=True)
             _add(checkout, parent / name, BRANCH_PREFIX + name)
         tree = find_checkout(parent / name)
-        _mark(tree, checkout)
+        _write_marker(tree, checkout)
     except (GitError, OSError) as error:
         raise WorkfenceError(f"cannot create a worktree in {parent} (worktrees.dir): {error}") from None
     return Disposable(name, tree)
@@ -104,7 +104,7 @@ def _add(checkout: Checkout, folder: Path, branch: str) -> None:
         raise GitError(f"the post-checkout hook failed: {error}" if hook_failed else error) from None
 
 
-def _mark(tree: Checkout, checkout: Checkout) -> None:
+def _write_marker(tree: Checkout, checkout: Checkout) -> None:
     (tree.own_git_dir / _MARKER).write_text(json.dumps({"format": 1, "checkout": str(checkout.root)}))
 
 
@@ -112,14 +112,14 @@ def _origin(own_git_dir: Path) -> Path:
     return Path(json.loads((own_git_dir / _MARKER).read_bytes())["checkout"])
 
 
-def _linked(file: Path) -> Path:
+def _link_target(file: Path) -> Path:
     """Where a worktree's `.git` file leads, or the `gitdir` file that leads back to it."""
     link = os.fsdecode(file.read_bytes()).removeprefix("gitdir: ").removesuffix("\n")
     return (file.parent / link).resolve()
 
 
 def _has_dead_link(root: Path) -> bool:
-    return (root / ".git").is_file() and not _linked(root / ".git").exists()
+    return (root / ".git").is_file() and not _link_target(root / ".git").exists()
 
 
 def list_worktrees(checkout: Checkout) -> list[Disposable]:
@@ -127,7 +127,7 @@ def list_worktrees(checkout: Checkout) -> list[Disposable]:
     found = []
     for marker in sorted(checkout.git_dir.glob(f"worktrees/*/{_MARKER}")):
         own = marker.parent
-        root = _linked(own / "gitdir").parent
+        root = _link_target(own / "gitdir").parent
         with suppress(ValueError, KeyError):  # one inside the checkout moves with it
             moved = checkout.root / root.relative_to(_origin(own))
             root = moved if _has_dead_link(moved) else root
@@ -142,9 +142,11 @@ def reconnect(checkout: Checkout, worktree: Disposable) -> None:
     if _has_dead_link(tree.root):
         (tree.own_git_dir / "gitdir").write_bytes(bytes(link) + b"\n")
         link.write_bytes(b"gitdir: " + bytes(tree.own_git_dir) + b"\n")
-        _mark(tree, checkout)
-    elif link.is_file() and _linked(link) != tree.own_git_dir:
-        raise WorkfenceError(f"{worktree.name} belongs to another copy of this repository: {_linked(link)}")
+        _write_marker(tree, checkout)
+    elif link.is_file() and _link_target(link) != tree.own_git_dir:
+        raise WorkfenceError(
+            f"{worktree.name} belongs to another copy of this repository: {_link_target(link)}"
+        )
 
 
 def given_worktree(checkout: Checkout, folder: Path) -> Path:
