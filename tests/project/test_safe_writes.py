@@ -94,7 +94,7 @@ def test_a_template_may_show_markers_in_code():
     assert fill(once, "a.md", lambda _: f"New\n\n```\n{OPEN}\n{END}\n```") == once.replace("Old", "New")
 
 
-@pytest.mark.parametrize("moment", ["_taking_turns", "_stage"])
+@pytest.mark.parametrize("moment", ["_locked", "_stage"])
 def test_a_file_that_is_saved_during_a_build_is_left_as_saved(moment, project, monkeypatch):
     step = getattr(disk, moment)
 
