@@ -226,6 +226,7 @@ print(*set(sys.modules) - before)
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project.root, text=True).split()
     assert "refsync.readers.config" in loaded
     assert {"jsonschema", "referencing", "ruamel", "ssl", "tree_sitter"}.isdisjoint(loaded)
+    assert {"subprocess", "refsync.readers.probe"}.isdisjoint(loaded)
 
 
 @given(st.lists(st.from_regex(r"( {2})?[a-z][a-z:]{0,5}|", fullmatch=True), max_size=5), st.integers(1, 8))

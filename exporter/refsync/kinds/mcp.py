@@ -54,7 +54,6 @@ class Resource(Item):
     is_template: bool
 
 
-@record
 class McpSource(Source):
     """The description of its root is what the server tells its clients."""
 

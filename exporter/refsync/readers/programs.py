@@ -1,5 +1,7 @@
 """The subject's programs during one run: started in the fixed environment, and all stopped at its end."""
 
+from __future__ import annotations
+
 import json
 import os
 import shutil
@@ -7,14 +9,16 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from refsync.documents import load, parse
 from refsync.errors import RefsyncError
-from refsync.readers.child import Child
 from refsync.readers.environment import fixed_environment, interpreter, path_rewriter
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.readers.substitutions import map_strings
+
+if TYPE_CHECKING:
+    from refsync.readers.child import Child
 
 _PROBE = Path(__file__).with_name("probe") / "__main__.py"
 
@@ -96,6 +100,8 @@ class Programs:
         return dict(load(answers, f"the value of `{first.python}`"))
 
     def _start(self, spec: SourceSpec, argv: Sequence[str], shown: str) -> Child:
+        from refsync.readers.child import Child  # a source in a file starts nothing
+
         root, is_command = self._subject.root, bool(spec.command)
         with self._starting:
             if self._closed:

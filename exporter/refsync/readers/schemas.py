@@ -6,9 +6,6 @@ from typing import Any
 from refsync.documents import load
 from refsync.errors import RefsyncError
 from refsync.readers.entries import dedent
-from refsync.readers.probe.docstrings import split_fields
-from refsync.readers.probe.host import without_password
-from refsync.readers.probe.values import drop_secret_default
 from refsync.readers.programs import Programs
 from refsync.readers.spec import SourceSpec, Subject
 from refsync.schema import keywords
@@ -62,6 +59,8 @@ def inlined(node: Node, shapes: Mapping[str, Node]) -> Node:
 
 def move_entries(docstring: str, schema: Node | None) -> str:
     """The docstring less its entries for keys that nothing else describes. Those keys get them."""
+    from refsync.readers.probe.docstrings import split_fields  # a schema file needs none of the probe
+
     keys = schema.get("properties", {}) if isinstance(schema, dict) else {}
     bare = {name for name, node in keys.items() if isinstance(node, dict) and "description" not in node}
     rest, described = split_fields(docstring, bare) if bare else (docstring, {})
@@ -92,6 +91,9 @@ def _with_tidy_texts(node: Node) -> Node:
 
 def _drop_secrets(*nodes: Node) -> None:
     """A server or a command may print the default of a password along with any other."""
+    from refsync.readers.probe.host import without_password
+    from refsync.readers.probe.values import drop_secret_default
+
     for inner in walk(*nodes):
         if isinstance(inner.get("default"), str):
             inner["default"] = without_password(inner["default"])

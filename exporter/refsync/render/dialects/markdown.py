@@ -1,6 +1,5 @@
 """Markdown that GitHub and MkDocs render alike. Other dialects override what their builder needs."""
 
-import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -52,6 +51,8 @@ class Dialect:
 
     def folded(self, summary: str, markdown: str) -> str:
         """A block that opens on a click. It is HTML on one line, since renderers differ on Markdown in it."""
+        import html  # its table of entities is large, and few pages fold anything
+
         inside = pyromark.html(markdown).strip()
         inside = re.sub(r"(?<=>)[^<]+", lambda text: inline.entities(html.unescape(text[0])), inside)
         return f"<details><summary>{summary}</summary>{inside}</details>"
