@@ -24,6 +24,7 @@ _ROLE_OF_KEYS: dict[Role, Role] = {
     "prompt": "parameter",
     "parameter": "parameter",
 }
+_AS_NOTED = ("description", "deprecated", "status", "group", "since")
 _MAX_NESTED_LISTS = 3
 T = TypeVar("T")
 
@@ -99,8 +100,9 @@ class Item:
     @cached_property
     def children(self) -> tuple["Item", ...]:
         """Resolved when first asked for, since a schema may be recursive."""
-        found = [*self._keys(), *self.declared]
-        return tuple(self._as_child(child, position) for position, child in enumerate(found))
+        keys = tuple(self._keys())
+        declared = enumerate(self.declared, len(keys))
+        return keys + tuple(replace(each, **self._as_child(each.name, place)) for place, each in declared)
 
     def child(self, key: str) -> "Item | None":
         """The child with this name or alias, else the value of its map if that describes the key."""
@@ -150,35 +152,30 @@ class Item:
         shapes = self.contents.shapes
         required = set.intersection(*(shape.required for shape in shapes)) if shapes else set()
         homes = {key: form.names[-1:] for form in self.contents.possible for key in form.properties}
-        for step, nodes in self.contents.members().items():
-            key = step.text if step.kind == "key" else None
+        for position, (step, nodes) in enumerate(self.contents.members().items()):
+            name, key = self.name / step, step.text if step.kind == "key" else None
             handed_down = [each[key] for each in self.defaults if isinstance(each, dict) and key in each]
             facts = schema_facts(self.contents.view(nodes))
             facts["defaults"] += tuple(handed_down)
             yield Item(
-                name=self.name / step,
+                name=name,
                 role=_ROLE_OF_KEYS.get(self.role, "field"),
                 required=key in required,
                 origin=tuple(homes.get(step.text, ())),
-                **facts,
+                **facts | self._as_child(name, position),
             )
 
-    def _as_child(self, child: "Item", position: int) -> "Item":
-        note = self.notes.get(str(child.name), {}) if self.notes else Note()
-        return replace(
-            child,
-            parent=self,
-            notes=self.notes,
-            position=position,
-            description=note.get("description", child.description),
-            deprecated=note.get("deprecated", child.deprecated),
-            status=note.get("status", self.status),
-            formerly=tuple(note.get("formerly", ())),
-            group=note.get("group", child.group),
-            since=note.get("since", ""),
-            stated_type=note.get("type", child.stated_type),
-            defaults=(note["default"],) if "default" in note else child.defaults,
-        )
+    def _as_child(self, name: Name, position: int) -> dict[str, Any]:
+        """The fields that an item gets from its place below this one, and from its note."""
+        facts = {"parent": self, "notes": self.notes, "position": position, "status": self.status}
+        if note := self.notes and self.notes.get(str(name)):
+            facts |= {key: value for key, value in note.items() if key in _AS_NOTED}
+            facts["formerly"] = tuple(note.get("formerly", ()))
+            if "type" in note:
+                facts["stated_type"] = note["type"]
+            if "default" in note:
+                facts["defaults"] = (note["default"],)
+        return facts
 
 
 def schema_facts(contents: Contents) -> dict[str, Any]:
