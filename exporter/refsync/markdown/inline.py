@@ -69,10 +69,6 @@ def literal(value: Any) -> str:
     return typed
 
 
-def value(json_value: Any) -> str:
-    return code(literal(json_value))
-
-
 def link(label: str, target: str) -> str:
     """`label` is Markdown; `target` is a URL or a path."""
     return f"[{label}]({quote(target, safe='/:?#@!$&+,;=%~')})"
