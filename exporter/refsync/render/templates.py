@@ -82,6 +82,7 @@ class Templates:
         self._layouts = jinja2.Environment(
             loader=jinja2.FileSystemLoader(LAYOUTS),
             bytecode_cache=_bytecode_cache(),
+            optimized=False,  # the layouts have no constants to fold, and the search for them is slow
             undefined=jinja2.StrictUndefined,
             **_SYNTAX,
         )
