@@ -37,7 +37,7 @@ def entry_facts(
 
 
 def contents(schema: Node | None, stored: StoredSource) -> Contents:
-    return Contents([] if schema is None else [Shape(schema, stored.get("shapes", {}))])
+    return Contents([] if schema is None else [Shape.of(schema, stored)])
 
 
 def in_order(entries: Sequence[E], stored: StoredSource) -> list[E]:
