@@ -9,20 +9,28 @@ from refsync.readers.spec import SourceSpec
 
 _SCHEMA = re.compile(r"[._-]?(?:json[_-]?)?schemas?(?![a-z])", re.IGNORECASE)
 _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
+_HOMES = re.compile(rf"{_SCHEMA.pattern}|config|settings", re.IGNORECASE)
+_DECLARED = re.compile(r"""\$schema["']?\s*:\s*["']?https?://json-schema\.org""")
 _VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
-_REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?(?:[^"'#\s]*/)?([^"'#/\s]+)""")
+_REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^"'#\s]*/)?([^"'#/\s]+)""")
+_ID = re.compile(r"""\bid["']?\s*:\s*["']?(https?://[^"'#\s]+)""")
 _DATA = frozenset({"resources", "data", "assets"})
 MOST_SCHEMAS = 20
 
 
 def candidates(project: Project) -> list[Candidate]:
     """A schema that another one refers to is part of that one's page."""
-    texts = {path: project.text(path) for path in project.files if _may_be_a_schema(path)}
-    found = [
-        path for path, text in texts.items() if path.name.endswith(".schema.json") or _SIGNS.search(text)
-    ]
-    parts = {name for path in found for name in _REFERENCE.findall(texts[path]) if name != path.name}
+    texts = {path: project.text(path) for path in project.files if _may_be_a_schema(path, project)}
+    found = [path for path, text in texts.items() if _is_a_schema(path, text)]
+    # An address stands for a file here only if that file takes it as its own.
+    ids = {url for path in found for url in _ID.findall(texts[path])}
+    parts = {
+        name
+        for path in found
+        for folder, name in _REFERENCE.findall(texts[path])
+        if name != path.name and ("://" not in folder or folder + name in ids)
+    }
     roots = _current([path for path in found if path.name not in parts] or found, texts)
     # Where some are named after the project, those in other folders belong to its tooling.
     homes = {path.parent for path in roots if any(name in path.name for name in project.names)}
@@ -40,7 +48,8 @@ def candidates(project: Project) -> list[Candidate]:
 
 
 def _doubt(project: Project, path: PurePosixPath) -> str:
-    words = f"{_name(path)} {project.mapping(path).get('title', '')}".lower()
+    schema = project.mapping(path)
+    words = f"{_name(path)} {schema.get('title') or schema.get('description', '')}".lower()
     is_config = any(word.lower() in words for word in ("config", "settings", "options", *project.names))
     return "" if is_config or _DATA.isdisjoint(path.parts) else "it seems to describe data, not a config file"
 
@@ -61,9 +70,17 @@ def _name(path: PurePosixPath) -> str:
     return source_name(_SCHEMA.sub("", _NEXT.sub("", path.name).rpartition(".")[0]) or "config")
 
 
-def _may_be_a_schema(path: PurePosixPath) -> bool:
-    is_named = _SCHEMA.search(path.stem) or _SCHEMA.fullmatch(path.parent.name)
-    return path.suffix.lower() in (".json", ".yaml", ".yml") and bool(is_named)
+def _may_be_a_schema(path: PurePosixPath, project: Project) -> bool:
+    is_named = _SCHEMA.search(path.stem) or path.stem in project.names or _HOMES.fullmatch(path.stem)
+    is_at_home = any(map(_HOMES.fullmatch, path.parent.parts[-2:]))
+    return path.suffix.lower() in (".json", ".yaml", ".yml") and bool(is_named or is_at_home)
+
+
+def _is_a_schema(path: PurePosixPath, text: str) -> bool:
+    """Unless its path says so, it must say so itself."""
+    if _SCHEMA.search(path.stem) or _SCHEMA.fullmatch(path.parent.name):
+        return path.name.endswith(".schema.json") or bool(_SIGNS.search(text))
+    return bool(_DECLARED.search(text))
 
 
 def _current(paths: list[PurePosixPath], texts: dict[PurePosixPath, str]) -> list[PurePosixPath]:

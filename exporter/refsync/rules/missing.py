@@ -43,9 +43,8 @@ def check(page: Page, context: Context) -> Iterator[Finding]:
         if len(listed) < max(_LEAST_ROWS, _LEAST_SHARE * (len(listed) + len(absent))):
             continue
         for item in (item for item in absent if item not in anywhere):
-            if _words(page, context, _section(bound, page, context)).isdisjoint(
-                (item.name.last, *item.aliases)
-            ):
+            words = _words(page, context, _section(bound, page, context))
+            if words.isdisjoint((item.name.last, *item.aliases)) and not _was_shown(item, bound, page):
                 whole = f"`{owner.name}`" if owner.name else "its source"
                 message = f"This {listing.form} has nearly all of {whole}, but not `{item.name.last}`."
                 problem = Problem(str(item.name), message, "Add it, or mark it as internal in the notes.")
@@ -59,6 +58,13 @@ def _members(owner: Item) -> list[Item]:
         else [c for c in owner.children if is_key(c) or c.role == "tool"]
     )
     return [item for item in found if item.name.last not in _NOT_ASKED_FOR]
+
+
+def _was_shown(item: Item, bound: Bound, page: Page) -> bool:
+    """A list may go on from an example above it, with the keys that the example left out."""
+    above = (block for block in page.blocks if block.line < bound.listing.line)
+    key = re.compile(rf"""^[ \t"-]*{re.escape(item.name.last)}"? *[:=]""", re.MULTILINE)
+    return bound.listing.form == "list" and any(key.search(block.text) for block in above)
 
 
 def _section(bound: Bound, page: Page, context: Context) -> Heading | None:

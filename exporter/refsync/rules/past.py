@@ -22,7 +22,7 @@ _TITLE = re.compile(
 )
 _OF_PLANS = re.compile(
     r"(?:^|/)(?:rfcs?|adrs?|plans|proposals|decisions|specs|designs?)/"
-    r"|[_-](?:design|plan|proposal|spike|triage)\.|(?:^|/)(?:plan|rfc|roadmap|todo)[_.-]",
+    r"|[_-](?:design|plan|proposal|spike|triage)\.|(?:^|/)(?:plan|rfc|roadmap|todo|future|ideas|wishlist)[_.-]",
     re.IGNORECASE,
 )
 _OLD_EXAMPLE = re.compile(

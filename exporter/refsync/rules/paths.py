@@ -69,7 +69,8 @@ def _is_own(path: str, span: Span, page: Page, repository: Repository) -> bool:
     if folder.startswith(".") and folder.count("/") == 0:  # such as `.acme/`, which users have too
         return False
     suffix = posixpath.splitext(path)[1]
-    if not any(each.endswith(suffix) and each.startswith(f"{folder}/") for each in repository.paths):
+    alike = [each for each in repository.paths if each.endswith(suffix) and each.startswith(f"{folder}/")]
+    if not alike or (path.count("/") == 1 and all(each.count("/") > 1 for each in alike)):
         return False
     if not _EVERYONES.issuperset(folder.split("/")) and not folder.startswith("."):
         return True

@@ -70,6 +70,8 @@ class Comparison:
             if key in contents.named:
                 (self.known if fits else self.foreign).append(path)
                 self.mistyped += [] if fits else [path]
+            elif not accepts(child, holder[key], self._leniency) and key in self._context.now.keys:
+                self.foreign.append(path)  # no name that the user chose, but a key from elsewhere
             return
         if "." in key and _has_nested(contents, key.split(".")):  # many readers take it for nested keys
             self.known.append(path)

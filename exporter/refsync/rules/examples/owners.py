@@ -86,8 +86,8 @@ def _as_message(example: Example, context: Context) -> OwnExample | None:
 
 
 def _as_config(example: Example, page: Page, context: Context, claim: Source | None) -> OwnExample | None:
-    """Of the config sources that recognise the example, the one that finds least fault with it."""
-    found, subject = [], context.subject
+    """Of the config sources that recognise the example, one that accepts it, else the one that knows most."""
+    found, accepted, subject = [], [0], context.subject
     for source in (each for each in context.now.configs if claim in (None, each)):
         root = source.root
         leniency = Leniency(source.coerces, example.syntax == "yaml", bool(example.error))
@@ -96,7 +96,7 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         if not claim and recognition.is_of_another_kind(value, root):
             continue
         at_top = Comparison(value, root.contents, leniency, context)
-        if path and not claim and _is_for_another_file(at_top, context):
+        if (path or not at_top.known) and not claim and _is_for_another_file(at_top, context):
             continue
         block = None if path else example.block  # a table with the subject's name may also be a dependency
         is_own = (
@@ -111,12 +111,15 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
             sections = recognition.sections(source, value, context.now)  # it may show the inside of one
             fits |= {each: Comparison(value, each.contents, leniency, context) for each in sections}
         best = max(fits, key=lambda each: _fit(fits[each]))
-        # What one schema accepts in full is not held against another.
-        if is_own or (
-            fits[best].known and not example.error and not (fits[best].foreign or fits[best].problems)
-        ):
-            found.append(OwnExample(example, path, best if is_own else None, fits[best].problems))
-    return min(found, key=lambda each: len(each.problems), default=None)
+        fit = fits[best]
+        is_accepted = fit.known and not (example.error or fit.problems)
+        accepted += [len(fit.known)] if is_accepted else []
+        if is_own or (is_accepted and not fit.foreign):
+            own = OwnExample(example, path, best if is_own else None, fit.problems)
+            found.append((own, len(fit.known + fit.slips)))
+    # What one schema accepts is not held against another that knows less of it.
+    found.sort(key=lambda each: (bool(each[0].problems), -each[1], len(each[0].problems)))
+    return next((own for own, known in found if not own.problems or known >= max(accepted)), None)
 
 
 def _is_for_another_file(comparison: Comparison, context: Context) -> bool:

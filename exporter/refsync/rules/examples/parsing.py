@@ -106,6 +106,7 @@ def _example(block: Block, written: str, line: int, syntax: str) -> Example | No
     shows_alternatives = _REPEAT.search(problem) and re.search(r"#|//|\n\n", written.strip())
     if (
         _SKETCH.search(unquoted)
+        or not re.search(r"[:=]", text)  # no key, as where the site builder is to include a file
         or shows_alternatives
         or _OF_THE_LOADER.search(problem)
         or language == "json5"

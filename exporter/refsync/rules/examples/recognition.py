@@ -1,5 +1,6 @@
 """Whether an example that no marker claims is the subject's config."""
 
+import posixpath
 import re
 from collections.abc import Collection
 from typing import Any
@@ -66,6 +67,8 @@ def is_recognised(
         return bool(own_syntax and foreign and is_telling and not files)
     if names_subject(files[-1:], subject):
         return True
+    if titles and not comparison.known and not _PLAIN_NAME.fullmatch(posixpath.basename(titles[-1])):
+        return False  # in a file of another name, a near miss is a coincidence
     if not foreign and own_syntax is not False and _has_a_sign(comparison, lead, files, subject):
         return True
     if own_syntax is False and len(ours) < 3:

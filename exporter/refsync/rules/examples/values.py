@@ -15,7 +15,7 @@ from refsync.pages.page import OPAQUE
 from refsync.schema.keywords import BOUNDS, SPELLINGS
 from refsync.schema.shape import Shape
 from refsync.schema.typenames import type_name
-from refsync.spelling import nearest
+from refsync.spelling import nearest, squash
 
 # A fragment may leave out items and keys, and so fall short of a minimum.
 _LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "multipleOf"} | {"pattern"}
@@ -23,6 +23,7 @@ _CHECKED = ("type", "enum", "const", *sorted(_LIMITS))
 _STAND_IN = re.compile(
     rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^(?i:your|my)[_ -]|^[xX*]{{3,}}$"
 )
+_CAPITALS = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 TRUTH = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
     ("0", "off", "f", "false", "n", "no"), False
 )
@@ -53,7 +54,17 @@ def accepts(contents: Contents, value: Any, leniency: Leniency) -> bool:
         or value in (["..."], {"...": None})
     ):
         return True
+    if isinstance(value, str) and _is_placeholder_in_capitals(value, contents):
+        return True
     return any(_accepts(shape, each, {}) for each in _readings(value, leniency) for shape in contents.shapes)
+
+
+def _is_placeholder_in_capitals(value: str, contents: Contents) -> bool:
+    """As `PROVIDER_TYPE` is, where no real choice looks like it."""
+    if not _CAPITALS.fullmatch(value):
+        return False
+    listed = [str(each.value) for shape in contents.possible for each in shape.values or ()]
+    return bool(listed) and not any(each.isupper() or squash(each) == squash(value) for each in listed)
 
 
 def _is_seconds(contents: Contents, value: Any) -> bool:

@@ -23,12 +23,13 @@ _ENDINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 STAND_IN = re.compile(
-    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|(opt|option|arg|flag|key|setting)[_-]?\d|\ufffc|\u2026",
+    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|option|setting"
+    r"|(opt|option|arg|flag|key|setting)[_-]?\d|\ufffc|\u2026",
     re.IGNORECASE,
 )
 _OF_PACKAGING = re.compile(
     r"project\.(?:(?:optional-)?dependencies|(?:gui-)?scripts|entry-points|urls|requires-python|dynamic)"
-    r"|(?:package|workspace)\.(?:metadata|members|dependencies)"
+    r"|(?:package|workspace)\.(?:metadata|members|dependencies)|pnpm\.(?:overrides|\w+Dependencies)"
 )
 _OF_LISTS = ("length", "len", "size", "count", "append", "extend", "push", "join", "map", "includes")
 # Their manual pages and plug-ins are named like `git-log`, which is no slip for a tool `git_log`.

@@ -38,6 +38,7 @@ _DEFINED = re.compile(
     r'|"(\w+)": \{',
     re.MULTILINE,
 )
+_ONE_KEY = re.compile(r'(?:\.|= *)"(\w[\w-]*\.[\w.-]+)"')
 _DATA = frozenset(
     {"toml", "yaml", "yml", "json", "jsonc", "json5", "jsonl", "ini", "env", "dotenv", "properties"}
 )
@@ -77,9 +78,10 @@ def _in_code(page: Page, context: Context) -> Iterator[Finding]:
     lines = page.text.split("\n")
     dotted = {span.line for span in spans if "." in span.text}
     elsewhere = {line for line in dotted if speaks_of_another(lines[line - 1], context.subject)}
+    quoted = {name for block in blocks for name in _ONE_KEY.findall(block.text)}
     for span in spans:
-        # Beside another program's file, a dotted key may be that file's.
-        is_elsewhere = "." in span.text and span.line in elsewhere
+        # Beside another program's file, a dotted key may be that file's. In quotes, its dots divide nothing.
+        is_elsewhere = "." in span.text and (span.line in elsewhere or span.text in quoted)
         others = objects | set(re.findall(r"[\w-]+", span.text)[:1]) if is_elsewhere else objects
         yield from (
             [*_variables(span, context), *_commands(span, context)]

@@ -24,6 +24,7 @@ _FILLER = re.compile(
 _OF_VALUES = re.compile(
     r"\b(?:choices|(?<!default )values(?: are)?|one of(?: the following)?|be):\s*$", re.IGNORECASE
 )
+_OF_A_FUNCTION = re.compile(r"(?:Args|Arguments|Parameters|Attributes|Returns):?")
 _CONFIGURING = re.compile(r"config|setting|option", re.IGNORECASE)
 
 
@@ -117,6 +118,8 @@ class Reference:
         if best and 2 * fits[best] >= len(names) and 3 * fits[best] >= 2 * most:
             return [best], True
         owners = [owner for owner, count in votes.items() if count == most]
+        if listing.before and _OF_A_FUNCTION.fullmatch(listing.before.text.strip()) and owners[0].role == "setting":
+            return [], False  # a function may well name its arguments after settings
         telling = sum(not is_common(name) for name in names if member(owners[0], name))
         titles = " ".join(each.title.text for each in self._page.headings_above(listing.line))
         is_root = not owners[0].name and _CONFIGURING.search(f"{titles} {listing.header}")
