@@ -156,7 +156,8 @@ def render(
 
     spec = spec_for_target(kind, target, command)._replace(syntax=syntax)
     reading = read_source(spec, Subject(Path.cwd(), python))
-    warnings = [*reading.warnings, *(f"{f.path}:{f.line}: {f.message}" for f in reading.findings)]
+    warnings = [*reading.warnings, *reading.page_warnings]
+    warnings += [f"{each.path}:{each.line}: {each.message}" for each in reading.findings]
     stored = dataset.assemble({kind: reading.source})
     if format == "json":
         return Rendered(dataset.dumps(stored), warnings)

@@ -66,6 +66,8 @@ class Run:
         places = {each[:3] for each in prose.findings}
         in_pages = prose.findings + [each for each in self.plan.lost_names if each[:3] not in places]
         warnings = [warning for each in readings for warning in each.warnings]
+        if self.manifest.pages or self.manifest.regions:
+            warnings += [warning for each in readings for warning in each.page_warnings]
         return Checked(
             found + sorted(in_pages, key=lambda each: (each.path, each.line)),
             prose.pages,

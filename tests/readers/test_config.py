@@ -243,4 +243,5 @@ def test_only_keywords_that_a_reader_would_miss_are_a_warning(project):
     project.write(
         {"s.json": '{"type": "object", "$comment": "a", "allowTrailingCommas": true, "units": "m"}'}
     )
-    assert project.read("config", file="s.json").warnings == ["s.json: pages leave out these keywords: units"]
+    reading = project.read("config", file="s.json")
+    assert reading.page_warnings == ["s.json: pages leave out these keywords: units"]

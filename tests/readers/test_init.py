@@ -108,6 +108,51 @@ def test_only_the_projects_own_schemas_are_taken(project):
     assert "broken.schema.json is left out: broken.schema.json:1:2: not valid JSON" in text
 
 
+def test_a_schema_is_found_by_what_it_declares_and_by_its_folder(project):
+    declared = '{"$schema": "http://json-schema.org/draft-07/schema", "properties": {"%s": {}}}'
+    files = {
+        "pyproject.toml": '[project]\nname = "shop"',
+        "internal/config/two.json": declared % "a",
+        "internal/config/defaults.json": '{"properties": {}}',
+        "schema/nightly/till.json": declared % "b",
+        "schema/stub/fake.schema.json": SCHEMA,
+        "data/price.json": declared % "d",
+    }
+    found = {spec.file for spec in adopt(project.write(files)).values()}
+    assert found == {"internal/config/two.json", "schema/nightly/till.json"}
+    project.write({"data/shop.json": declared % "c"})
+    assert [spec.file for spec in propose(project.root).run.manifest.sources.values()] == ["data/shop.json"]
+
+
+def test_a_schema_is_no_part_of_one_that_refers_to_its_published_copy(project):
+    files = {"schema.json": SCHEMA, "loose.schema.json": '{"$ref": "https://shop.example/schema.json"}'}
+    assert "schema.json" in {spec.file for spec in adopt(project.write(files)).values()}
+
+
+def test_schemas_past_the_limit_make_one_warning(project):
+    project.write({f"s{number:02}.schema.json": SCHEMA for number in range(30)})
+    [warning] = propose(project.root).left_out
+    assert "only the first 20 schemas are taken, and 9 more follow it" in warning
+
+
+def test_what_pages_leave_out_is_said_only_where_there_are_pages(project):
+    project.write({"shop.schema.json": '{"properties": {"a": {"units": "s"}}}', "README.md": "# Shop"})
+    assert propose(project.root, pages=False).run.check().warnings == []
+    assert propose(project.root).run.check().warnings == [
+        "shop.schema.json: pages leave out these keywords: units"
+    ]
+
+
+def test_a_parser_is_found_through_an_import_of_several_lines(project):
+    files = {
+        "pyproject.toml": '[project.scripts]\nshop = "shop.cli:main"',
+        "shop/__init__.py": "",
+        "shop/cli.py": "from shop import (\n    flags,\n)\nmain = flags.main",
+        "shop/flags.py": "import argparse\nmain = lambda: argparse.ArgumentParser().parse_args()",
+    }
+    assert list(adopt(project.write(files))) == ["cli"]
+
+
 def test_only_the_projects_own_servers_and_parsers_are_started(project):
     servers = {
         "mine": {"command": "python", "args": ["${workspaceFolder}/serve.py"], "env": {"TOKEN": "hunter2"}},

@@ -160,6 +160,15 @@ def test_other_faults(found, text, expected):
         "This won't work:\n\n```toml\n[oven]\nglaze = 1\n```",
         "```toml\n[oven]\nfan_sped = 1  # note the typo\n```",
         "`oven[0].url` and `oven.heat/2`",
+        "**Args:**\n\n- `heat`: a\n- `glaze`: b\n- `vents`: c\n- `door`: d",
+        "A `plugin.yaml` has:\n\n- `heat`: a\n- `glaze`: b\n- `vents`: c\n- `door`: d",
+        "Write `oven.option = value`.",
+        '`oven.lit` is sent first:\n\n```json\n{"type": "oven.lit"}\n```',
+        '```toml\n[oven]\nglaze = "GLAZE_NAME"\n```',
+        '```yaml title="kiln.yml"\n{!examples/kiln.yml!}\n```',
+        '```yaml title="kiln.yml"\noven:\n  // highlight-start\n  quiet: true // [!code ++]\n  heat: 1\n```',
+        '```json title="bakery.json"\n{"ovens": {}}\n```',
+        "```toml\n[oven]\nfan_speed = 2\n```\n## Oven\n\n- `heat`\n- `glaze`\n- `vents`\n- `quiet`\n- `ink`",
     ],
 )
 def test_what_is_right_unsure_or_anothers_passes(found, text):
@@ -186,6 +195,34 @@ def test_an_example_that_any_schema_accepts_passes(found, kiln):
     assert found("```toml\nfan_speed = 1\n```") == []
     del kiln["config"]
     assert found("```toml\nfan_speed = 1\n```") == [("invalid-example", "fan_speed")]
+
+
+def test_an_example_belongs_to_the_schema_that_knows_most_of_it(found, kiln):
+    text = "```toml\n[oven]\nfan_speed = 1\nvents = []\nflue_size = 1\nplug_in = 1\n```"
+    assert len(found(text)) == 2
+    oven = {"type": "object", "properties": dict.fromkeys(["fan_speed", "vents", "flue_size"], True)}
+    kiln["other"] = {"kind": "config", "entries": [], "schema": section(oven=oven)}
+    assert found(text) == []
+
+
+def test_a_table_in_pyproject_may_have_a_form_of_its_own(found, kiln):
+    kiln["config"]["schema"]["additionalProperties"] = {"type": "object"}
+    text = "```toml\n[tool.kiln]\nfan_speed = 1\n```"
+    assert found(text) == [("invalid-example", "fan_speed")]
+    assert found(text, **{"main.rs": 'match key { "fan_speed" => top }'}) == []
+
+
+def test_a_word_after_config_set_is_a_key_unless_a_key_and_a_value_follow(found, kiln):
+    del kiln["cli"]
+    text = "```sh\nkiln config set thermo-meter celsius\n```\n"
+    assert found(text) == [("unknown-name", "thermo-meter")]
+    assert found(text + "`kiln config set thermo-meter unit celsius`") == []
+
+
+@pytest.mark.parametrize("code", ['join("KILN_HOOK", key)', 'command + "_FLAGS"'])
+def test_a_variable_passes_if_the_code_has_its_start_or_its_end(found, code):
+    assert found("`KILN_HOOK_FLAGS`") == [("unknown-name", "KILN_HOOK_FLAGS")]
+    assert found("`KILN_HOOK_FLAGS`", **{"main.go": code}) == []
 
 
 def test_a_default_that_only_some_alternatives_state_is_not_compared(found, kiln):
@@ -234,6 +271,8 @@ def test_help_may_hide_what_the_code_declares(found, kiln, code, command, is_hid
         ("README.md", "See `tests/test_gone.py`.", False),
         ("README.md", "The build writes `src/kiln/version.py`.", False),
         ("README.md", "See `src/kiln/index.json` and `kiln/fire.py`.", False),
+        ("docs/contributing.md", "It reads `src/setup.py`.", False),
+        ("docs/contributing.md", "Implement it in `src/kiln/thing.py`.", False),
     ],
 )
 def test_dead_paths_need_no_source(check, path, text, is_dead):

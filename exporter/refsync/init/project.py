@@ -12,7 +12,8 @@ from refsync.readers.spec import Subject
 
 _NOT_OWN = re.compile(
     r"\.(?!github$|vitepress$|vuepress$).+|__\w+__|.+\.egg-info|build|dist|_?vendor(ed)?|third[_-]party"
-    r"|(.+[_-])?(tests?|e2e)|test[_-].+|test(data|suite)|fixtures?|examples?|samples?|bench(es|marks?)?|docs_src"
+    r"|(.+[_-])?(tests?|e2e)|test[_-].+|test(data|suite)|fixtures?|stubs?|mocks?"
+    r"|examples?([_-].+)?|samples?|bench(es|marks?)?|docs_src"
 )
 _HELPERS = re.compile(
     r"scripts?|tools|tooling|hack|ci|dev|xtasks?|release|contrib|packaging|docker|helpers|demos?|extras|issues"

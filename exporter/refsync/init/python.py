@@ -17,7 +17,7 @@ _CONFIG_FILE = re.compile(r"\b(?:toml|yaml|json)_file\b|(?:Toml|Yaml|Json)Config
 _EVENT_UNION = re.compile(
     r"^(?:type )?(\w*Event)\b[^=\n]*=\s*\(?\s*(?:[\w.]*(?:Annotated|Union)\[|\w+\s*\|)", re.M
 )
-_IMPORTS = re.compile(r"^\s*(?:from|import) (.+)", re.MULTILINE)
+_IMPORTS = re.compile(r"^\s*(?:from|import) (.*\([^)]*|.+)", re.MULTILINE)
 _REGISTRY = re.compile(r"^((?:KNOWN_|ALL_)?SETTINGS)\b[^=\n]*= *[\[(]", re.MULTILINE)
 _RECORD = re.compile(r"^(?:class Setting\b|Setting *=)", re.MULTILINE)
 

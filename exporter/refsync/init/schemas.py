@@ -35,15 +35,17 @@ def candidates(project: Project) -> list[Candidate]:
     # Where some are named after the project, those in other folders belong to its tooling.
     homes = {path.parent for path in roots if any(name in path.name for name in project.names)}
     roots = [path for path in roots if not homes or path.parent in homes]
+    more = len(roots) - MOST_SCHEMAS - 1
+    too_many = f"only the first {MOST_SCHEMAS} schemas are taken" + f", and {more} more follow it" * (
+        more > 0
+    )
     return [
         Candidate(
             f"The schema {path}",
             [SourceSpec(_name(path), "config", file=str(path), syntax=_syntax(project, path))],
-            f"only the first {MOST_SCHEMAS} schemas are taken"
-            if index >= MOST_SCHEMAS
-            else _doubt(project, path),
+            too_many if index == MOST_SCHEMAS else _doubt(project, path),
         )
-        for index, path in enumerate(roots)
+        for index, path in enumerate(roots[: MOST_SCHEMAS + 1])
     ]
 
 

@@ -21,7 +21,7 @@ def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     source: Any = {"kind": "config", "schema": schema, **compact(known)}
     keys = [item for item in resolve(spec.name, source).items if item.name.steps[0].kind == "key"]
     source["entries"] = by_name(_summary(item) for item in keys if item.name.last)
-    return Reading(source, warnings=[*facts.get("warnings", ()), *bundler.warnings])
+    return Reading(source, (), [*facts.get("warnings", ()), *bundler.warnings], bundler.page_warnings)
 
 
 def _summary(item: Item) -> Entry:

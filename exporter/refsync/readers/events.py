@@ -32,7 +32,9 @@ def read(spec: SourceSpec, subject: Subject, programs: Programs) -> Reading:
     entries = [_merged(variants) for variants in found.values()]
     shapes = used_shapes(bundler, [entry["schema"] for entry in entries if "schema" in entry])
     source = {"kind": "events", **stored_entries(entries), "tag": tag, "shapes": shapes}
-    return Reading(compact(source), warnings=[*facts.get("warnings", ()), *bundler.warnings])
+    return Reading(
+        compact(source), (), [*facts.get("warnings", ()), *bundler.warnings], bundler.page_warnings
+    )
 
 
 def _members(node: Node, shape: Shape, outer: set[str]) -> Iterator[Member]:

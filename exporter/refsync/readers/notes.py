@@ -34,7 +34,7 @@ def add_notes(reading: Reading, root: Path, shown: str, *, declare_all: bool = F
     answered = {name for name, note in notes.items() if note.keys() & {"description", "status", "deprecated"}}
     answered |= {entry["name"] for entry in stored["entries"] if entry.get("alias_of") in answered}
     unanswered = [finding for finding in reading.findings if finding.name not in answered]
-    return Reading(stored, [*unanswered, *stale], reading.warnings)
+    return reading._replace(source=stored, findings=[*unanswered, *stale])
 
 
 def _with_declared(stored: dict[str, Any], written: Notes, file: TypedFile, every: bool) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def read_settings(spec: SourceSpec, programs: Programs) -> Settings:
         for name in others:
             entries.setdefault(name, {"name": name, **shared, "alias_of": first})
     shapes = used_shapes(bundler, [entry["schema"] for entry in entries.values()])
-    warnings = answer["warnings"] + bundler.warnings
+    warnings = answer["warnings"] + bundler.warnings + bundler.page_warnings
     return Settings(entries, shapes, answer["prefixes"], closed, answer["case_sensitive"], warnings)
 
 

@@ -41,3 +41,5 @@ class Reading(NamedTuple):
     """As it stands under `sources` in the dataset."""
     findings: Sequence[Finding] = ()
     warnings: Sequence[str] = ()
+    page_warnings: Sequence[str] = ()
+    """These matter only where pages are generated."""

@@ -30,7 +30,7 @@ _FOR_CONTRIBUTORS = re.compile(
     r"contribut|develop|architect|internals|hacking|maintain|agents\.md|claude\.md", re.I
 )
 _NOT_YET_THERE = re.compile(
-    r"\b(?:creat|generat|writ|sav|add|captur|produc|output|scaffold|renam|mov|copy|delet|remov)\w*"
+    r"\b(?:creat|generat|writ|sav|add|captur|produc|output|scaffold|renam|mov|copy|delet|remov|implement(?!e|a))\w*"
     r"|\b(?:your|new|e\.g|example|such as|like|suppose|say|if|would|will|not|no)\b",
     re.IGNORECASE,
 )

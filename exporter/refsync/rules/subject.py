@@ -45,6 +45,15 @@ def names_subject(files: list[str], subject: Collection[str]) -> bool:
     return bool(subject) and any(re.fullmatch(form, stem) for stem in stems)
 
 
+def has_plain_name(file: str) -> bool:
+    """As `config.toml` has, which says nothing of whose it is."""
+    return re.fullmatch(r"(?:config|settings)\.\w+", file) is not None
+
+
+def may_be_own(files: list[str], subject: Collection[str]) -> bool:
+    return names_subject(files, subject) or any(has_plain_name(PurePosixPath(file).name) for file in files)
+
+
 def is_anothers(files: list[str], subject: Collection[str]) -> bool:
     """Whether all these are well-known files of other programs."""
     own = {word for name in subject for word in re.findall(r"[a-z]{4,}", name)}

@@ -34,6 +34,7 @@ class Bundler:
         self.generated = generated
         self.shapes: dict[str, Node] = {}
         self.warnings: list[str] = []
+        self.page_warnings: list[str] = []
 
     def add(self, document: Any, shown: str, path: Path | None = None) -> Node:
         """The stored form of a schema. Messages call it `shown`; `path` anchors its relative references."""
@@ -48,6 +49,7 @@ class Bundler:
             if all(self.shapes.get(name, shape) == shape for name, shape in conversion.shapes.items()):
                 self.shapes |= conversion.shapes
                 self.warnings += dict.fromkeys(conversion.warnings)
+                self.page_warnings += conversion.page_warnings
                 return schema
             prefix += _identifier(shown.rpartition(" ")[2]) + "."
 
@@ -75,6 +77,7 @@ class _Conversion:
         self.resolver, self.generated, self.prefix = resolver, generated, prefix
         self.shapes: dict[str, Node] = {}
         self.warnings: list[str] = []
+        self.page_warnings: list[str] = []
         self._unshown: set[str] = set()
         self._names: dict[tuple[str, tuple[str, ...]], str] = {}
         self._waiting: deque[tuple[str, Place]] = deque()
@@ -97,9 +100,8 @@ class _Conversion:
         return schema
 
     def _leave_out(self, what: str, names: list[str]) -> None:
-        self.warnings.append(
-            f"{self.resolver.root.document.shown}: pages leave out {what}: {', '.join(names)}"
-        )
+        shown = self.resolver.root.document.shown
+        self.page_warnings.append(f"{shown}: pages leave out {what}: {', '.join(names)}")
 
     def _definitions(self, root: Place) -> list[Place]:
         if self.generated:

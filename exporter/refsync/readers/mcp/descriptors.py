@@ -47,7 +47,9 @@ def describe(listing: dict[str, Any], shown: str) -> Reading:
         "templates": resources("resourceTemplates", "uriTemplate"),
         "shapes": used_shapes(bundler, schemas),
     }
-    return Reading(compact(source), warnings=[*listing.get("warnings", ()), *bundler.warnings])
+    return Reading(
+        compact(source), (), [*listing.get("warnings", ()), *bundler.warnings], bundler.page_warnings
+    )
 
 
 def _protocol_keys(record: dict[str, Any]) -> Descriptor:

@@ -23,6 +23,8 @@ SYNTAXES = {"toml": "toml", "yaml": "yaml", "yml": "yaml"} | dict.fromkeys(
 _STRING = r'"(?:\\.|[^"\\\n])*+"'
 _ELLIPSIS = rf"(?:\.\.\.|\u2026|{OPAQUE})"
 _LEFT_OUT = re.compile(rf"^[ \t]*(?:- +)?{_ELLIPSIS},?[ \t]*(?:#.*)?$", re.MULTILINE)
+# Docusaurus and VitePress take these comments out, whatever the language.
+_FOR_THE_SITE = re.compile(r"^[ \t]*// [a-z-]+$|[ \t]// \[!code .*", re.MULTILINE)
 _JSON_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)\*/|(?<!\S)#.*")
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _YAML_TAG = re.compile(r"(?m)(^[ \t]*|[:-][ \t]+)!(?!!(?:str|int|float|bool|null|map|seq)\b)\S+.*")
@@ -94,7 +96,9 @@ def _example(block: Block, written: str, line: int, syntax: str) -> Example | No
     if syntax == "json":
         has_comments = any(not match[1] for match in _JSON_COMMENT.finditer(text))
         text = _json(text, loose=language in ("jsonc", "json5") or text != written or has_comments)
-    elif syntax == "yaml":
+    else:
+        text = _FOR_THE_SITE.sub("", text)
+    if syntax == "yaml":
         text = _YAML_TAG.sub(r"\1<tagged>", text)  # only the subject knows what its tags give
     if not re.sub(r"#.*", "", text).strip():
         return None

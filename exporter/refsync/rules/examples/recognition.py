@@ -1,6 +1,5 @@
 """Whether an example that no marker claims is the subject's config."""
 
-import posixpath
 import re
 from collections.abc import Collection
 from typing import Any
@@ -13,11 +12,10 @@ from refsync.rules.common_names import is_common
 from refsync.rules.examples.comparison import Comparison
 from refsync.rules.examples.key_lines import Path
 from refsync.rules.known import Known
-from refsync.rules.subject import files_in, is_anothers, names_subject
+from refsync.rules.subject import files_in, has_plain_name, is_anothers, may_be_own, names_subject
 from refsync.spelling import misspelt, squash
 
 _TAG = re.compile(r"kind|\$?schema|(?:api|schema)[_-]?version", re.IGNORECASE)
-_PLAIN_NAME = re.compile(r"(?:config|settings)\.\w+")
 _CONFIGURING = re.compile(r"config|setting")
 
 
@@ -67,7 +65,7 @@ def is_recognised(
         return bool(own_syntax and foreign and is_telling and not files)
     if names_subject(files[-1:], subject):
         return True
-    if titles and not comparison.known and not _PLAIN_NAME.fullmatch(posixpath.basename(titles[-1])):
+    if titles and not comparison.known and not may_be_own(titles, subject):
         return False  # in a file of another name, a near miss is a coincidence
     if not foreign and own_syntax is not False and _has_a_sign(comparison, lead, files, subject):
         return True
@@ -84,7 +82,7 @@ def is_recognised(
 def _has_a_sign(comparison: Comparison, lead: str, files: list[str], subject: Collection[str]) -> bool:
     """Whether a block with no foreign key is the subject's, though it may have just one key."""
     if files:
-        return bool(comparison.known) and _PLAIN_NAME.fullmatch(files[-1]) is not None
+        return bool(comparison.known) and has_plain_name(files[-1])
     if comparison.former or any("_" in str(path[-1]) for path in comparison.known):
         return True
     words = re.findall(r"[\w-]+", lead.lower())

@@ -46,8 +46,16 @@ def wrong_words(code: Block | Span, context: Context) -> Iterator[tuple[Problem,
         given = _SETS_A_KEY.search(code.text, program.end, words[-1].end)
         if given and program.text.lower() in context.subject and not context.now.has(key := given["key"]):
             problem = former_name(key, context) or wrong_key(key, context.now, (), is_key=True)
-            if problem := problem or (None if "." in key else wrong_top_key(key, context)):
+            if not (problem or "." in key or _sets_more_than_keys(code.file)):
+                problem = wrong_top_key(key, context)
+            if problem:
                 yield problem, Word(key, given.start("key"))
+
+
+@lru_cache(maxsize=1)
+def _sets_more_than_keys(page: File) -> bool:
+    """In `acme config set PLUGIN KEY VALUE`, the first word is no key."""
+    return re.search(r" (?:config|settings?) set(?: +[\w<][\w.<>-]*){2} +[^\s#`|&;-]", page.text) is not None
 
 
 @lru_cache(maxsize=1)

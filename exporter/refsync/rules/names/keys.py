@@ -23,7 +23,7 @@ _ENDINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 STAND_IN = re.compile(
-    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-]\w+|something|whatever|option|setting"
+    r"[<{$*].*|foo|bar|baz|x+|xyz|(my|your|some)[_-][\w-]+|something|whatever|option|setting"
     r"|(opt|option|arg|flag|key|setting)[_-]?\d|\ufffc|\u2026",
     re.IGNORECASE,
 )

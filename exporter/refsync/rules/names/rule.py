@@ -38,7 +38,7 @@ _DEFINED = re.compile(
     r'|"(\w+)": \{',
     re.MULTILINE,
 )
-_ONE_KEY = re.compile(r'(?:\.|= *)"(\w[\w-]*\.[\w.-]+)"')
+_ONE_KEY = re.compile(r'(?:\.|[=:] *)"(\w[\w-]*\.[\w.-]+)"')
 _DATA = frozenset(
     {"toml", "yaml", "yml", "json", "jsonc", "json5", "jsonl", "ini", "env", "dotenv", "properties"}
 )

@@ -87,11 +87,15 @@ def _holds_keys(variable: Item) -> bool:
 
 
 def _may_be_built(name: str, prefix: str, context: Context) -> bool:
-    """Whether the code holds a longer start of the name, or the prefix alone and every word after it."""
+    """Whether the code holds a longer start of the name, its end, or the prefix and every word after it."""
     repository = context.repository
     computed = " ".join(read.expression for source in context.model.of(EnvSource) for read in source.computed)
     starts = [name[: end.end()] for end in re.finditer("_", name) if end.start() > len(prefix)]
     if any(repository.holds(start) or re.search(rf"{start}(?!\w)", computed) for start in starts):
+        return True
+    parts = [start[:-1] for start in starts if start[:-1] not in context.now.variables]
+    parts += [name[end.start() :] for end in re.finditer("_", name) if end.start() >= len(prefix)]
+    if any(repository.holds(f'"{part}"') for part in parts):
         return True
     stem, tail = prefix.rstrip("_"), name.removeprefix(prefix).lstrip("_")
     # By the code itself, or by a library such as viper or config-rs.

@@ -15,7 +15,7 @@ from refsync.rules.context import Context
 from refsync.rules.known import holder
 from refsync.rules.reference.meanings import anywhere, by_full_name, member, owners_in, owners_of
 from refsync.rules.reference.rows import Listing, Row, listings, passages_under
-from refsync.rules.subject import files_in, is_anothers
+from refsync.rules.subject import files_in, is_anothers, may_be_own
 from refsync.spelling import is_compound, squash
 
 _FILLER = re.compile(
@@ -118,8 +118,8 @@ class Reference:
         if best and 2 * fits[best] >= len(names) and 3 * fits[best] >= 2 * most:
             return [best], True
         owners = [owner for owner, count in votes.items() if count == most]
-        if listing.before and _OF_A_FUNCTION.fullmatch(listing.before.text.strip()) and owners[0].role == "setting":
-            return [], False  # a function may well name its arguments after settings
+        if owners[0].role not in ("tool", "event", "command") and self._may_share_names(listing):
+            return [], False
         telling = sum(not is_common(name) for name in names if member(owners[0], name))
         titles = " ".join(each.title.text for each in self._page.headings_above(listing.line))
         is_root = not owners[0].name and _CONFIGURING.search(f"{titles} {listing.header}")
@@ -130,6 +130,14 @@ class Reference:
         """As the keys of another program's file are, or the values of an option."""
         lead = listing.before.with_code.text if listing.before else ""
         return bool(_OF_VALUES.search(lead)) or is_anothers(files_in(lead), self._context.subject)
+
+    def _may_share_names(self, listing: Listing) -> bool:
+        """As a function's arguments may with the settings, or the keys of a file that has another name."""
+        lead = listing.before.with_code.text.strip() if listing.before else ""
+        files = files_in(lead)
+        return bool(
+            _OF_A_FUNCTION.fullmatch(lead) or (files and not may_be_own(files, self._context.subject))
+        )
 
     def _called(self, title: str) -> list[Item]:
         return self._context.now.holders.get(squash(title), [])
