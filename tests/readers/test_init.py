@@ -129,6 +129,11 @@ def test_a_schema_is_no_part_of_one_that_refers_to_its_published_copy(project):
     assert "schema.json" in {spec.file for spec in adopt(project.write(files)).values()}
 
 
+def test_of_a_schema_in_several_releases_the_latest_is_taken(project):
+    project.write({f"schema-{release}.json": SCHEMA for release in ("1.0.0", "9.1.0", "10.0.1")})
+    assert [spec.file for spec in adopt(project).values()] == ["schema-10.0.1.json"]
+
+
 def test_schemas_past_the_limit_make_one_warning(project):
     project.write({f"s{number:02}.schema.json": SCHEMA for number in range(30)})
     [warning] = propose(project.root).left_out
@@ -146,9 +151,8 @@ def test_what_pages_leave_out_is_said_only_where_there_are_pages(project):
 def test_a_parser_is_found_through_an_import_of_several_lines(project):
     files = {
         "pyproject.toml": '[project.scripts]\nshop = "shop.cli:main"',
-        "shop/__init__.py": "",
-        "shop/cli.py": "from shop import (\n    flags,\n)\nmain = flags.main",
-        "shop/flags.py": "import argparse\nmain = lambda: argparse.ArgumentParser().parse_args()",
+        "shop/cli/__init__.py": "from shop.cli import (\n    flags,\n)\nmain = flags.main",
+        "shop/cli/flags.py": "import argparse\nmain = lambda: argparse.ArgumentParser().parse_args()",
     }
     assert list(adopt(project.write(files))) == ["cli"]
 

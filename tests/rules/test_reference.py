@@ -163,6 +163,8 @@ def test_other_faults(found, text, expected):
         "**Args:**\n\n- `heat`: a\n- `glaze`: b\n- `vents`: c\n- `door`: d",
         "A `plugin.yaml` has:\n\n- `heat`: a\n- `glaze`: b\n- `vents`: c\n- `door`: d",
         "Write `oven.option = value`.",
+        '```toml\n[oven]\nfan_speed = 1\nglaze = "myglaze"\n```',
+        "```sh\nkiln> batch run\n```",
         '`oven.lit` is sent first:\n\n```json\n{"type": "oven.lit"}\n```',
         '```toml\n[oven]\nglaze = "GLAZE_NAME"\n```',
         '```yaml title="kiln.yml"\n{!examples/kiln.yml!}\n```',

@@ -116,7 +116,7 @@ def _command_lines(project: Project, known: list[Module]) -> Iterator[Candidate]
         wanted = "cli" if len(found) == 1 else source_name(name)
         spec = SourceSpec(wanted, "cli", python=target, env=module.probe_env, program=program)
         # Without a parser to stop at, reading a script would run all of it.
-        parses = _reaches_a_parser(module, [each for each in known if each.top == module.top])
+        parses = _reaches_a_parser(module, [each for each in known if each.path.is_relative_to(module.top)])
         obstacle = "" if parses else "it does not seem to use click, Typer or argparse, so it was not started"
         yield Candidate(f"The console script {name}", [spec], obstacle)
 

@@ -1,5 +1,6 @@
 """Schema files."""
 
+import math
 import re
 from pathlib import PurePosixPath
 
@@ -85,10 +86,16 @@ def _is_a_schema(path: PurePosixPath, text: str) -> bool:
     return bool(_DECLARED.search(text))
 
 
+def _release(name: str) -> list[float]:
+    """A file with no version in its name is the latest."""
+    return [int(n) for each in _VERSION.findall(name) for n in re.findall(r"\d+", each)] or [math.inf]
+
+
 def _current(paths: list[PurePosixPath], texts: dict[PurePosixPath, str]) -> list[PurePosixPath]:
     """Without copies and past releases: `app.next.json` outdates `app.json`, and that `app.v1.2.json`."""
     names = set(map(str, paths))
-    past = {name for name in names if _VERSION.sub("", name) in names - {name}}
+    latest = {_VERSION.sub("", name): name for name in sorted(names, key=_release)}
+    past = names.difference(latest.values())
     past |= {_NEXT.sub("", name) for name in names if _NEXT.search(name)}
     current = [path for path in paths if str(path) not in past]
     firsts = {(_name(path), texts[path]): path for path in reversed(current)}

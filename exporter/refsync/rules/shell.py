@@ -13,7 +13,9 @@ SHELLS = frozenset(
 PLAIN = frozenset({"", "text", "txt", "plain", "plaintext", "none"})
 _STEPS = frozenset({"yaml", "yml", "dockerfile", "docker", "make", "makefile", "just"})
 
-_PROMPT = re.compile(r"[ \t]*(?:\([\w.-]+\) +)?(?:[\w.-]+@[\w.-]+[^\s$]*\$|[$%\u276f]|>>>|PS[^>\n]*>) +")
+_PROMPT = re.compile(
+    r"[ \t]*(?:\([\w.-]+\) +)?(?:[\w.-]+@[\w.-]+[^\s$]*\$|[$%\u276f]|>>>|PS[^>\n]*>|[a-z][\w-]*>) +"
+)
 _STEP = re.compile(r"^[ \t]*(?:- +)?(?:(?:run|script|command|entry|cmd): +|RUN +|@)?", re.MULTILINE)
 _HERE_DOCUMENT = re.compile(r"(<<-?\s*['\"]?(\w+)['\"]?.*\n)((?s:.*?))(?=^\s*\2\s*$|\Z)", re.MULTILINE)
 _TOKEN = re.compile(

@@ -21,7 +21,8 @@ from refsync.spelling import nearest, squash
 _LIMITS = BOUNDS - {"minItems", "minProperties", "minContains", "maxContains", "multipleOf"} | {"pattern"}
 _CHECKED = ("type", "enum", "const", *sorted(_LIMITS))
 _STAND_IN = re.compile(
-    rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^(?i:your|my)[_ -]|^[xX*]{{3,}}$"
+    rf"<.+>|\$[{{(A-Za-z_]|\{{\{{|%\w+%|\.\.\.|\u2026|{OPAQUE}|\w ?\| ?\w|^[xX*]{{3,}}$"
+    r"|^(?i:(?:your|my)(?:[_ -]|[a-z]{4,}$))"
 )
 _CAPITALS = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 TRUTH = dict.fromkeys(("1", "on", "t", "true", "y", "yes"), True) | dict.fromkeys(
