@@ -349,6 +349,7 @@ def test_a_layout(text, expected):
 @pytest.mark.parametrize(
     ("row", "facts"),
     [
+        ("--vent on|off[=on]  T", {"value": "[=on|off]", "value_optional": True}),
         ('--tag value  T (default: "a", "b")', {"default": ["a", "b"], "description": "T"}),
         ("--tag N  T (default: ['a', 'b c'])", {"default": ["a", "b c"], "description": "T"}),
         (

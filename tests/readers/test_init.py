@@ -116,6 +116,7 @@ def test_a_schema_is_found_by_what_it_declares_and_by_its_folder(project):
         "internal/config/defaults.json": '{"properties": {}}',
         "schema/nightly/till.json": declared % "b",
         "schema/stub/fake.schema.json": SCHEMA,
+        "schema/any-of-test.schema.json": SCHEMA,
         "data/price.json": declared % "d",
     }
     found = {spec.file for spec in adopt(project.write(files)).values()}

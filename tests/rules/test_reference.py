@@ -234,6 +234,12 @@ def test_a_default_that_only_some_alternatives_state_is_not_compared(found, kiln
     assert found("`lamp.watts` defaults to `60`.") == []
 
 
+def test_a_value_that_needs_an_equals_sign_is_not_the_next_word(found, kiln):
+    kiln["cli"]["entries"][1]["options"][0] |= {"value": "[=PACE]", "value_optional": True}
+    assert found("```sh\nkiln fire --pace pots.yml\n```") == []
+    assert found("```sh\nkiln fire --pace=pots.yml\n```") == [("invalid-example", "kiln fire --pace")]
+
+
 def test_a_program_that_hands_on_unknown_flags_is_held_to_near_misses(found):
     text = "`kiln fire --any`\n`kiln --pace slow`\n`kiln fire --cnoes 1`"
     assert found(text, **{"kiln.py": "parser.parse_known_args()"}) == [("unknown-name", "--cnoes")]

@@ -16,6 +16,7 @@ _VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^"'#\s]*/)?([^"'#/\s]+)""")
 _ID = re.compile(r"""\bid["']?\s*:\s*["']?(https?://[^"'#\s]+)""")
+_FOR_TESTS = re.compile(r"[_-]test(?:\.schema)?$")
 _DATA = frozenset({"resources", "data", "assets"})
 MOST_SCHEMAS = 20
 
@@ -76,7 +77,8 @@ def _name(path: PurePosixPath) -> str:
 def _may_be_a_schema(path: PurePosixPath, project: Project) -> bool:
     is_named = _SCHEMA.search(path.stem) or path.stem in project.names or _HOMES.fullmatch(path.stem)
     is_at_home = any(map(_HOMES.fullmatch, path.parent.parts[-2:]))
-    return path.suffix.lower() in (".json", ".yaml", ".yml") and bool(is_named or is_at_home)
+    is_data = path.suffix.lower() in (".json", ".yaml", ".yml")
+    return is_data and bool(is_named or is_at_home) and not _FOR_TESTS.search(path.stem)
 
 
 def _is_a_schema(path: PurePosixPath, text: str) -> bool:

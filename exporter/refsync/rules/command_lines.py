@@ -61,7 +61,7 @@ def _uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
             start, option, value = word.end - len(text), _option(flag[0], options(command)), None
             if "=" in text:
                 value = Word(text[flag.end() + 1 :], start + flag.end() + 1)
-            elif option and option.value and flag[0] in option.flags and rest:
+            elif option and flag[0] in option.flags and _takes_next_word(option) and rest:
                 after = rest[-1].text
                 is_command = option.value_optional and after in subcommands(command)
                 value = None if FLAG.match(after) or after == "--" or is_command else rest.pop()
@@ -84,6 +84,11 @@ def _uses(words: list[Word], programs: Mapping[str, Command]) -> Iterator[Use]:
                 return  # it takes words that it does not declare, so it reads its own command line
             if any(each.multiple and _ANOTHER_COMMAND.search(each.name.last) for each in arguments):
                 return
+
+
+def _takes_next_word(option: Parameter) -> bool:
+    """A value that help shows as `--color[=WHEN]` counts only after an equals sign."""
+    return bool(option.value and not option.value.startswith("[="))
 
 
 @lru_cache(maxsize=1024)

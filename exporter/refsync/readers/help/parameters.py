@@ -81,7 +81,7 @@ def _value(written: str, remarks: Entry) -> Entry:
         return facts | {"type": TYPES.get(stated or "")}
     if choices := _choices(written):
         return {"value": "VALUE", "choices": list(filter(None, choices))}
-    if attached := re.fullmatch(r"(\w+)\[=.*\]", written):  # cobra's way to show an optional value
+    if attached := re.fullmatch(r"([^\s\[]+)\[=.*\]", written):  # cobra's way to show an optional value
         written = f"[={attached[1]}]"
     value = re.sub(r"<([^<>]*)>", r"\1", written) if written.count("<") == 1 else written
     facts = {"value": value, "value_optional": bool(re.fullmatch(r"\[[^\[\]]*\](\.\.\.)?", value))}
