@@ -15,7 +15,7 @@ from refsync.documents import load, read_text
 from refsync.errors import RefsyncError
 
 _INSTALLED = frozenset({"node_modules", "__pycache__", "site-packages"})
-_HIDDEN_BUT_OWN = [".github", ".vitepress", ".vuepress"]
+_HIDDEN_BUT_OWN = [".github", ".schema", ".vitepress", ".vuepress"]
 _BUILT = frozenset({"build", "dist", "target", "_build", "_site"})
 
 

@@ -130,9 +130,12 @@ def test_a_schema_is_no_part_of_one_that_refers_to_its_published_copy(project):
     assert "schema.json" in {spec.file for spec in adopt(project.write(files)).values()}
 
 
-def test_of_a_schema_in_several_releases_the_latest_is_taken(project):
-    project.write({f"schema-{release}.json": SCHEMA for release in ("1.0.0", "9.1.0", "10.0.1")})
-    assert [spec.file for spec in adopt(project).values()] == ["schema-10.0.1.json"]
+@pytest.mark.parametrize("path", ["schema-{}.json", "schemas/{}/schema.json", ".schema/{}.json"])
+@pytest.mark.parametrize("last", ["10.0.1", "latest"])
+def test_of_a_schema_in_several_releases_the_latest_is_taken(project, path, last):
+    releases = ("0.3.5", "9.1.0", last)
+    project.write({path.format(each): SCHEMA.replace("{", f'{{"title": "{each}", ', 1) for each in releases})
+    assert {name: spec.file for name, spec in adopt(project).items()} == {"config": path.format(last)}
 
 
 def test_schemas_past_the_limit_make_one_warning(project):

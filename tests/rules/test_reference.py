@@ -234,6 +234,28 @@ def test_a_default_that_only_some_alternatives_state_is_not_compared(found, kiln
     assert found("`lamp.watts` defaults to `60`.") == []
 
 
+def test_a_placeholder_in_capitals_need_not_fit_a_pattern(found, kiln):
+    kiln["config"]["schema"]["properties"]["oven"]["properties"]["ink"]["pattern"] = "^#"
+    assert found('```toml\n[oven]\nfan_speed = 1\nink = "OPTIONAL_INK"\n```') == []
+    assert found('```toml\n[oven]\nfan_speed = 1\nink = "red"\n```') == [("invalid-example", "oven.ink")]
+
+
+def test_a_key_that_is_deprecated_in_words_need_not_be_listed(found, kiln):
+    kiln["config"]["schema"]["properties"]["oven"]["properties"]["fan_speed"]["description"] = "Deprecated."
+    assert found("## Oven\n\n- `heat`\n- `glaze`\n- `vents`\n- `quiet`\n- `ink`") == []
+
+
+def test_a_page_about_a_file_that_the_schema_does_not_describe_passes(found):
+    code = {"config.go": '`toml:"lint,omitempty"`\n`toml:"format"`\n`toml:"fanSpeed"`'}
+    others = "```toml\n# kiln.toml\nlint = 1\n```\n\n```toml\n# kiln.toml\nformat = 1\n```\n\n"
+    example = "```toml\n[oven]\nvents = []\nglaze = 'matte'\nfanSpeed = 1\n```"
+    assert found(others + example, **code) == []
+    assert found(example, **code) == [("invalid-example", "oven.fanSpeed")]
+    assert found(others + example.replace("fanSpeed", "fan_sped"), **code) == [
+        ("invalid-example", "oven.fan_sped")
+    ]
+
+
 def test_a_value_that_needs_an_equals_sign_is_not_the_next_word(found, kiln):
     kiln["cli"]["entries"][1]["options"][0] |= {"value": "[=PACE]", "value_optional": True}
     assert found("```sh\nkiln fire --pace pots.yml\n```") == []

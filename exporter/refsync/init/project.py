@@ -11,7 +11,7 @@ from refsync.files import package_names, repository_files
 from refsync.readers.spec import Subject
 
 _NOT_OWN = re.compile(
-    r"\.(?!github$|vitepress$|vuepress$).+|__\w+__|.+\.egg-info|build|dist|_?vendor(ed)?|third[_-]party"
+    r"\.(?!github$|vitepress$|vuepress$|schemas?$).+|__\w+__|.+\.egg-info|build|dist|_?vendor(ed)?|third[_-]party"
     r"|(.+[_-])?(tests?|e2e)|test[_-].+|test(data|suite)|fixtures?|stubs?|mocks?"
     r"|examples?([_-].+)?|samples?|bench(es|marks?)?|docs_src"
 )

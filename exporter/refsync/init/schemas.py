@@ -12,7 +12,7 @@ _SCHEMA = re.compile(r"[._-]?(?:json[_-]?)?schemas?(?![a-z])", re.IGNORECASE)
 _SIGNS = re.compile(r"""json-schema\.org|["'\s]properties["']?\s*:""")
 _HOMES = re.compile(rf"{_SCHEMA.pattern}|config|settings", re.IGNORECASE)
 _DECLARED = re.compile(r"""\$schema["']?\s*:\s*["']?https?://json-schema\.org""")
-_VERSION = re.compile(r"[._-](?:v?\d+(?:[._]\d+)+|v\d+)\b")
+_VERSION = re.compile(r"(?:[/._-]v?\d+(?:[._]\d+)+|[._-]v\d+|[/._-]latest(?=[/.]))\b")
 _NEXT = re.compile(r"\bnext[.-](?=[^/]+$)")
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^"'#\s]*/)?([^"'#/\s]+)""")
 _ID = re.compile(r"""\bid["']?\s*:\s*["']?(https?://[^"'#\s]+)""")
@@ -71,7 +71,10 @@ def _syntax(project: Project, path: PurePosixPath) -> str | None:
 
 
 def _name(path: PurePosixPath) -> str:
-    return source_name(_SCHEMA.sub("", _NEXT.sub("", path.name).rpartition(".")[0]) or "config")
+    return source_name(
+        _SCHEMA.sub("", _VERSION.sub("", _NEXT.sub("", f"/{path.name}")).rpartition(".")[0]).strip("/")
+        or "config"
+    )
 
 
 def _may_be_a_schema(path: PurePosixPath, project: Project) -> bool:

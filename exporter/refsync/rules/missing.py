@@ -22,6 +22,7 @@ _LEAST_SHARE = 0.8
 _A_SELECTION = re.compile(
     r"\b(?:common(?:ly)?|most|main|some|few|useful|important|notable|such as|includ\w+|examples?)\b", re.I
 )
+_NOT_FOR_USE = re.compile(r"\W*(?:deprecated|obsolete|legacy|internal)\b", re.IGNORECASE)
 _NOT_ASKED_FOR = ("--help", "-h", "--version", "$schema")
 
 
@@ -36,7 +37,7 @@ def check(page: Page, context: Context) -> Iterator[Finding]:
             or _A_SELECTION.search(listing.before.text if listing.before else "")
         ):
             continue
-        live = [item for item in _members(owner) if not (item.deprecated or item.status)]
+        live = [item for item in _members(owner) if _is_live(item)]
         listed = {item for items in bound.items.values() for item in items}.intersection(live)
         # A section within a section mostly has a table of its own.
         absent = [i for i in live if i not in listed and not (is_key(i) and holder(i).contents.named)]
@@ -58,6 +59,11 @@ def _members(owner: Item) -> list[Item]:
         else [c for c in owner.children if is_key(c) or c.role == "tool"]
     )
     return [item for item in found if item.name.last not in _NOT_ASKED_FOR]
+
+
+def _is_live(item: Item) -> bool:
+    """Many schemas say only in words that a key is deprecated."""
+    return not (item.deprecated or item.status or _NOT_FOR_USE.match(item.description))
 
 
 def _was_shown(item: Item, bound: Bound, page: Page) -> bool:

@@ -98,6 +98,8 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         at_top = Comparison(value, root.contents, leniency, context)
         if (path or not at_top.known) and not claim and _is_for_another_file(at_top, context):
             continue
+        if not claim and _goes_with_another_file(at_top, page, root, context):
+            continue
         block = None if path else example.block  # a table with the subject's name may also be a dependency
         is_own = (
             claim
@@ -126,6 +128,30 @@ def _is_for_another_file(comparison: Comparison, context: Context) -> bool:
     """Whether the schema lacks most of the keys, though the program reads them."""
     keys = [str(path[0]) for path in comparison.foreign if len(path) == 1]
     return sum(is_read(key, context) for key in keys) > len(comparison.known)
+
+
+def _goes_with_another_file(comparison: Comparison, page: Page, root: Item, context: Context) -> bool:
+    """Whether the program reads the unknown keys, and the page is about a file that the schema is not."""
+    unknown = [str(path[-1]) for path in comparison.foreign + comparison.slips]
+    is_wrong = comparison.problems and unknown
+    return (
+        bool(is_wrong)
+        and _is_about_another_file(page, root, context)
+        and all(is_read(key, context) for key in unknown)
+    )
+
+
+@lru_cache(maxsize=8)
+def _is_about_another_file(page: Page, root: Item, context: Context) -> bool:
+    """Whether the schema knows nothing of most examples that bear the name of the subject's file."""
+    named = [
+        Comparison(example.value, root.contents, Leniency(), context)
+        for block in page.blocks
+        if block.language in SYNTAXES and names_subject(recognition.labels(block), context.subject)
+        for example in examples(block, SYNTAXES[block.language])
+    ]
+    others = sum(not each.known and _is_for_another_file(each, context) for each in named)
+    return others > max(1, len(named) - others)
 
 
 def _repeats(comparison: Comparison, block: Block, page: Page, context: Context) -> bool:

@@ -65,7 +65,7 @@ def _is_placeholder_in_capitals(value: str, contents: Contents) -> bool:
     if not _CAPITALS.fullmatch(value):
         return False
     listed = [str(each.value) for shape in contents.possible for each in shape.values or ()]
-    return bool(listed) and not any(each.isupper() or squash(each) == squash(value) for each in listed)
+    return not any(each.isupper() or squash(each) == squash(value) for each in listed)
 
 
 def _is_seconds(contents: Contents, value: Any) -> bool:

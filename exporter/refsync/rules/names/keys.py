@@ -108,7 +108,10 @@ def wrong_top_key(key: str, context: Context) -> Problem | None:
 
 def is_read(key: str, context: Context) -> bool:
     """Whether a key that no schema has is one of the program's flags, or in quotes in its code."""
-    return f"--{key.replace('_', '-')}" in context.now.flags or context.repository.holds(f'"{key}"')
+    quoted = rf'(?<!\w)"{re.escape(key)}(?:,[a-z,]+)?"'  # a Go struct tag may go on, as in "key,omitempty"
+    return (
+        f"--{key.replace('_', '-')}" in context.now.flags or context.repository.count(f'"{key}', quoted) > 0
+    )
 
 
 def _holds_plain_values(item: Item) -> bool:
