@@ -434,3 +434,17 @@ def test_the_name_of_a_program(usage, command, name):
 def test_rows_may_repeat_words_that_are_part_of_the_source_s_command():
     said = read_help("USAGE\n  $ kiln fire COMMAND\n\nCOMMANDS\n  fire glaze  Add a glaze\n  a b  Not one\n")
     assert ([each["words"] for each in said.commands], said.unread) == ([("glaze",)], ["a b"])
+
+
+def test_usage_and_commands_may_stand_at_the_margin():
+    said = read_help(
+        "Usage:\nkiln [command]\n\nAvailable Commands:\nfire        Fire clay\nsecond-pass Fire it again\n"
+        "\nFlags:\n  -v, --verbose   say more\n"
+    )
+    assert said.usage == ["kiln [command]"]
+    assert [each["words"] for each in said.commands] == [("fire",), ("second-pass",)]
+
+
+def test_a_sentence_below_the_heading_of_the_commands_is_no_command():
+    said = read_help("Usage: kiln COMMAND\n\nCommands:\nsee the manual for these\n")
+    assert (said.commands, said.unread) == ([], ["see the manual for these"])

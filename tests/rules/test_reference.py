@@ -336,3 +336,21 @@ WORDS = st.text("abc", min_size=1, max_size=3)
 def test_a_value_never_differs_from_itself(value, style):
     for written in (json.dumps(value), repr(value), spelt_like(style, value)):
         assert not differs(written, value, is_code=True)
+
+
+def test_a_program_that_runs_plug_ins_may_have_any_command_but_a_near_miss(found):
+    page = "```sh\nkiln sieve\nkiln fier\nkiln run\nkiln batch sieve\n```"
+    wrong = [("unknown-name", name) for name in ("kiln sieve", "kiln fier", "kiln run", "kiln batch sieve")]
+    assert found(page) == wrong
+    assert found(page, **{"main.rs": "#[command(external_subcommand)]"}) == wrong[1:]
+
+
+def test_a_flag_that_stands_for_a_family_passes(found):
+    assert found("Any `--shelf-name-xxx` works.") == []
+    assert found("Any `--shelf-name-ending` works.") == [("unknown-name", "--shelf-name-ending")]
+
+
+def test_a_variable_may_be_made_by_putting_a_name_in_capitals(found):
+    page, flags = "Set `KILN_NO_BELL`.", 'Name: "no-bell"\n'
+    assert found(page, **{"flags.go": flags}) == [("unknown-name", "KILN_NO_BELL")]
+    assert found(page, **{"flags.go": flags + 'strings.ToUpper("kiln_" + name)'}) == []

@@ -9,6 +9,8 @@ from refsync.readers.probe.help_text import without_colours
 STARTS_WITH_FLAG = re.compile(r"\s*(--?[\w?\[]|-\S,)")
 
 _USAGE = re.compile(r"(usage)(?: of|:|$) *(.*?):?", re.IGNORECASE)
+# A template that has lost its indents, as cosign's has.
+_AT_THE_MARGIN = re.compile(r"^((?:usage|[\w ]*commands):\n)((?:\w.*[^:\n]\n)+)", re.I | re.M)
 _GAP = re.compile(r"(?<=[^,\s]) {2,}")
 # cobra leaves one space after its longest command, if that has eleven letters or more. gh adds a colon.
 _FULL_COLUMN = re.compile(r" +[a-z]([\w-]{10,}|[\w-]*:) (?=\w)")
@@ -47,7 +49,8 @@ class Section(NamedTuple):
 def sections(text: str) -> list[Section]:
     found = [Section("", [])]
     plain = "\n".join(without_colours(text).replace("\N{NO-BREAK SPACE}", " ").splitlines())
-    for printed in textwrap.dedent(plain).splitlines():
+    plain = _AT_THE_MARGIN.sub(lambda m: m[1] + textwrap.indent(m[2], "  "), textwrap.dedent(plain) + "\n")
+    for printed in plain.splitlines():
         line = re.sub(r"(?<=\S)\t", "  ", printed).expandtabs().rstrip()
         if usage := _USAGE.fullmatch(line):
             found.append(Section("Usage", [" " * usage.start(2) + usage[2]] if usage[2] else []))

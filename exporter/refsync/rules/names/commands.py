@@ -97,8 +97,15 @@ def _unknown_command(command: Command, word: str, context: Context, *, is_shell:
     if not (slip or is_sure) or (context.now.from_help and _is_hidden_command(word, context)):
         return None
     below = [each.name for each in context.now.commands if each.name.last == word]
+    if not (slip or below or command.name.parent) and _runs_plug_ins(context):
+        return None
     instead = f"{command.name} {slip}" if slip else str(below[0]) if len(below) == 1 else None
     return unknown(f"{command.name} {word}", "a known command", instead)
+
+
+def _runs_plug_ins(context: Context) -> bool:
+    """Whether the program takes commands that it does not declare, which clap's help does not say."""
+    return any(map(context.repository.holds, ("external_subcommand", "allow_external_subcommands")))
 
 
 def _is_hidden_command(word: str, context: Context) -> bool:

@@ -44,7 +44,7 @@ def unknown_flag(command: Command, flag: str, context: Context) -> Problem | Non
 
 
 def _is_stand_in(flag: str) -> bool:
-    return flag.startswith("--") and (flag.isupper() or STAND_IN.fullmatch(flag[2:]) is not None)
+    return flag.startswith("--") and bool(flag.isupper() or STAND_IN.fullmatch(flag[2:]) or "-xxx" in flag)
 
 
 def _is_undeclared(command: Command, flag: str, context: Context) -> bool:

@@ -100,7 +100,8 @@ def _may_be_built(name: str, prefix: str, context: Context) -> bool:
     stem, tail = prefix.rstrip("_"), name.removeprefix(prefix).lstrip("_")
     # By the code itself, or by a library such as viper or config-rs.
     is_joined = repository.count(stem, rf"""["'`]{stem}(?:_+["'`{{$%]|["'`])""")
-    is_joined += repository.count(stem.lower(), rf"""(?:[Pp]refix|Process)\w*\(["']{stem.lower()}_?["']""")
+    lower = stem.lower()
+    is_joined += repository.count(lower, rf"""(?:[Pp]refix|Process|ToUpper)\w*\(["']{lower}_?["']""")
     words = (
         repository.count(word, rf"(?<![a-z]){word}(?![a-z])") for word in tail.lower().split("_") if word
     )
