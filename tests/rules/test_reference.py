@@ -354,3 +354,10 @@ def test_a_variable_may_be_made_by_putting_a_name_in_capitals(found):
     page, flags = "Set `KILN_NO_BELL`.", 'Name: "no-bell"\n'
     assert found(page, **{"flags.go": flags}) == [("unknown-name", "KILN_NO_BELL")]
     assert found(page, **{"flags.go": flags + 'strings.ToUpper("kiln_" + name)'}) == []
+
+
+@pytest.mark.parametrize(("line", "key"), [("oven = [1]", "oven"), ("[aliases]\na = 1", "aliases")])
+def test_a_known_key_of_the_wrong_type_or_number_is_no_sign_of_another_file(found, kiln, line, key):
+    kiln["config"]["schema"]["properties"]["alias"] = {"type": "object"}
+    code = {"config.rs": f'read("{key}")'}
+    assert found(f"```toml\n# kiln.toml\n{line}\n```", **code) == [("invalid-example", key)]

@@ -96,7 +96,7 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
         if not claim and recognition.is_of_another_kind(value, root):
             continue
         at_top = Comparison(value, root.contents, leniency, context)
-        if (path or not at_top.known) and not claim and _is_for_another_file(at_top, context):
+        if (path or not at_top.known) and not claim and _is_for_another_file(at_top, root, context):
             continue
         if not claim and _goes_with_another_file(at_top, page, root, context):
             continue
@@ -124,10 +124,12 @@ def _as_config(example: Example, page: Page, context: Context, claim: Source | N
     return next((own for own, known in found if not own.problems or known >= max(accepted)), None)
 
 
-def _is_for_another_file(comparison: Comparison, context: Context) -> bool:
+def _is_for_another_file(comparison: Comparison, root: Item, context: Context) -> bool:
     """Whether the schema lacks most of the keys, though the program reads them."""
-    keys = [str(path[0]) for path in comparison.foreign if len(path) == 1]
-    return sum(is_read(key, context) for key in keys) > len(comparison.known)
+    keys, named = (str(path[0]) for path in comparison.foreign if len(path) == 1), root.contents.named
+    # A key of the schema's that holds the wrong thing, or is put in the plural, is a mistake in this file.
+    lacking = (key for key in keys if all(key.removesuffix(end) not in named for end in ("", "s", "es")))
+    return sum(is_read(key, context) for key in lacking) > len(comparison.known)
 
 
 def _goes_with_another_file(comparison: Comparison, page: Page, root: Item, context: Context) -> bool:
@@ -150,7 +152,7 @@ def _is_about_another_file(page: Page, root: Item, context: Context) -> bool:
         if block.language in SYNTAXES and names_subject(recognition.labels(block), context.subject)
         for example in examples(block, SYNTAXES[block.language])
     ]
-    others = sum(not each.known and _is_for_another_file(each, context) for each in named)
+    others = sum(not each.known and _is_for_another_file(each, root, context) for each in named)
     return others > max(1, len(named) - others)
 
 
